@@ -1,0 +1,118 @@
+package io.millrace.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.amqp.internal.HubException;
+import io.millrace.cli.internal.events.SendCommand;
+import io.millrace.cli.internal.events.TailCommand;
+import io.millrace.cli.internal.operate.DeadLettersCommand;
+import io.millrace.cli.internal.operate.PauseCommand;
+import io.millrace.cli.internal.operate.RewindCommand;
+import io.millrace.cli.internal.operate.SkipCommand;
+import io.millrace.cli.internal.operate.StatusCommand;
+import io.millrace.engine.internal.Failures;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code millrace} command. */
+@Command(
+        name = "millrace",
+        description = "Runs and operates functions on Azure Event Hubs.",
+        footer =
+                "%nThe environment says where things are, as it does for an app: MILLRACE_CONNECTION, MILLRACE_STORAGE and MILLRACE_STORAGE_CONTAINER.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Millrace.Version.class,
+        subcommands = {
+            DemoCommand.class,
+            HubCommand.class,
+            SendCommand.class,
+            TailCommand.class,
+            StatusCommand.class,
+            DeadLettersCommand.class,
+            PauseCommand.Pause.class,
+            PauseCommand.Resume.class,
+            RewindCommand.class,
+            SkipCommand.class
+        })
+public final class Millrace {
+    private final Session session;
+
+    private Millrace(Session session) {
+        this.session = session;
+    }
+
+    public static void main(String[] arguments) {
+        System.setProperty("java.util.logging.SimpleFormatter.format", "%5$s%6$s%n");
+        // Not System.out, which would hide a closed pipe and leave 'tail | head' running.
+        PrintWriter out =
+                new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), true);
+        Terminal terminal = new Terminal(System.in, out, new PrintWriter(System.err, true, UTF_8), hasTerminal());
+        System.exit(run(System.getenv(), terminal, arguments));
+    }
+
+    /** Gives the exit code: 0 for success, 1 for a failure, 2 for a command that makes no sense. */
+    public static int run(Map<String, String> environment, Terminal terminal, String... arguments) {
+        try (Session session = new Session(environment, terminal)) {
+            return new CommandLine(new Millrace(session))
+                    .setOut(terminal.out())
+                    .setErr(terminal.err())
+                    .setExpandAtFiles(false)
+                    .registerConverter(Duration.class, Times::duration)
+                    .registerConverter(Instant.class, Times::instant)
+                    .setExecutionExceptionHandler((failure, command, parsed) -> {
+                        terminal.err().println(explain(failure));
+                        return command.getCommandSpec().exitCodeOnExecutionException();
+                    })
+                    .execute(arguments);
+        }
+    }
+
+    Session session() {
+        return session;
+    }
+
+    private static String explain(Exception wrapped) {
+        Throwable failure =
+                Failures.unwrap(wrapped instanceof UncheckedIOException io ? requireNonNull(io.getCause()) : wrapped);
+        return switch (failure) {
+            case NoSuchFileException missing ->
+                "There is no file " + Failures.oneLine(String.valueOf(missing.getFile())) + ". Check the path.";
+            case FileSystemException refused -> "Cannot use " + Failures.describe(refused);
+            default ->
+                failure instanceof IOException
+                                || failure instanceof HubException
+                                || failure instanceof TimeoutException
+                                || failure instanceof IllegalArgumentException
+                                || failure instanceof IllegalStateException
+                        ? Failures.message(failure)
+                        : Failures.trace(failure);
+        };
+    }
+
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean hasTerminal() {
+        return System.console() != null;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"millrace " + Millrace.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package io.millrace.cli.internal.operate;
+
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.ledger.internal.AppLedger;
+import io.millrace.ledger.internal.PublishedFunction;
+import io.millrace.store.Store;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Option;
+
+/** Finds an app's functions among those that hosts have published. */
+final class AppChoice {
+    @Option(names = "--app", paramLabel = "NAME", description = "Needed only if the store holds several apps.")
+    String app = "";
+
+    List<PublishedFunction> functions(Store store) throws IOException {
+        List<PublishedFunction> all = AppLedger.allFunctions(store);
+        if (all.isEmpty()) {
+            throw new IllegalStateException(
+                    "No app has run with its checkpoints in %s. Start it once, or set MILLRACE_STORAGE and MILLRACE_STORAGE_CONTAINER as they are for it."
+                            .formatted(store));
+        }
+        List<PublishedFunction> chosen = all.stream()
+                .filter(function -> app.isEmpty() || function.app().equalsIgnoreCase(app))
+                .toList();
+        if (apps(chosen).size() != 1) {
+            throw new IllegalArgumentException("%s Choose one of %s with --app."
+                    .formatted(
+                            chosen.isEmpty() ? "The store has no app '" + app + "'." : "The store holds several apps.",
+                            String.join(", ", apps(all))));
+        }
+        return chosen;
+    }
+
+    PublishedFunction function(Store store, String name) throws IOException {
+        List<PublishedFunction> functions = functions(store);
+        return functions.stream()
+                .filter(function -> function.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("The app %s has no function '%s'. It has: %s."
+                        .formatted(
+                                functions.getFirst().app(),
+                                name,
+                                functions.stream().map(PublishedFunction::name).collect(joining(", ")))));
+    }
+
+    private static Set<String> apps(List<PublishedFunction> functions) {
+        return functions.stream()
+                .map(PublishedFunction::app)
+                .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
+    }
+}

@@ -1,0 +1,95 @@
+package io.millrace.cli.internal.operate;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.millrace.amqp.internal.WireEvent;
+import io.millrace.cli.internal.Terminal;
+import io.millrace.cli.internal.events.EventJson;
+import io.millrace.ledger.internal.DeadLetter;
+import io.millrace.processor.internal.partition.HubEvent;
+import java.io.IOException;
+import java.lang.annotation.Target;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Reads, tries again and removes the events that a function gave up on. */
+@Command(
+        name = "dead-letters",
+        description = "List, show, redrive or purge a function's dead letters.",
+        subcommands = {
+            DeadLettersCommand.ListLetters.class,
+            DeadLettersCommand.Show.class,
+            RedriveCommand.class,
+            DeadLettersCommand.Purge.class
+        })
+public final class DeadLettersCommand {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    @Command(name = "list", description = "List dead letters, each with its error.")
+    static final class ListLetters extends LettersCommand {
+        @Option(names = "--json", description = "Print one JSON object per line.")
+        boolean json;
+
+        @Override
+        int run(Target target, List<DeadLetter> letters, Terminal terminal) {
+            if (json) {
+                letters.forEach(letter -> terminal.out().println(summary(letter)));
+            } else {
+                show(target, letters, letters.size(), terminal);
+            }
+            return 0;
+        }
+    }
+
+    @Command(
+            name = "show",
+            description = "Print dead letters in full, as JSON: body, properties, position, error and stack trace.")
+    static final class Show extends LettersCommand {
+        @Override
+        int run(Target target, List<DeadLetter> letters, Terminal terminal) throws IOException {
+            for (DeadLetter letter : letters) {
+                target.deadLetters().content(letter).ifPresent(content -> {
+                    ObjectNode json = summary(letter)
+                            .setAll(EventJson.of(
+                                    new HubEvent(letter.hub(), letter.partition(), new WireEvent(content.event()))));
+                    content.trace().lines().map(String::strip).forEach(json.putArray("trace")::add);
+                    terminal.out().println(json.toPrettyString());
+                });
+            }
+            if (letters.isEmpty()) {
+                terminal.err().println(target.name() + " has no such dead letters.");
+            }
+            return 0;
+        }
+    }
+
+    @Command(name = "purge", description = "Delete dead letters for good.")
+    static final class Purge extends LettersCommand {
+        @Mixin
+        Consent consent = new Consent();
+
+        @Override
+        int run(Target target, List<DeadLetter> letters, Terminal terminal) throws IOException {
+            if (propose("This deletes them for good.", target, letters, consent, terminal)) {
+                for (DeadLetter letter : letters) {
+                    target.deadLetters().remove(letter);
+                }
+                terminal.out().println("Purged " + Terminal.count(letters.size(), "dead letter") + ".");
+            }
+            return 0;
+        }
+    }
+
+    private static ObjectNode summary(DeadLetter letter) {
+        return JSON.createObjectNode()
+                .put("partition", letter.partition())
+                .put("sequenceNumber", letter.sequenceNumber())
+                .put("enqueuedTime", Instant.ofEpochMilli(letter.enqueuedTime()).toString())
+                .put("failedAt", Instant.ofEpochMilli(letter.failedAt()).toString())
+                .put("failures", letter.failures())
+                .put("error", letter.error());
+    }
+}

@@ -1,0 +1,83 @@
+package io.millrace.cli.internal.operate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.cli.internal.Session;
+import io.millrace.cli.internal.Terminal;
+import io.millrace.cli.internal.operate.Status.PartitionStatus;
+import io.millrace.engine.internal.Failures;
+import io.millrace.processor.internal.env.Source;
+import io.millrace.processor.internal.operator.Operator;
+import java.io.IOException;
+import java.lang.annotation.Target;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Gives up on the event that a partition is waiting at. */
+@Command(
+        name = "skip",
+        description = "Make a dead letter of the event that blocks a partition, so that the rest can go on.")
+public final class SkipCommand extends FunctionCommand {
+    @Option(names = "--partition", paramLabel = "ID", description = "Needed unless just one partition is held up.")
+    @Nullable
+    String partition;
+
+    @Mixin
+    Consent consent = new Consent();
+
+    @Override
+    int run(Target target, Session session, Terminal terminal) throws IOException, InterruptedException {
+        Source source = session.source(target.function(), true);
+        PartitionStatus blocked = choose(
+                new StatusReader(session, target.app())
+                        .function(target.function())
+                        .partitions(),
+                target.hosts().isEmpty());
+        long after = requireNonNull(blocked.finished());
+        String why = requireNonNullElse(blocked.fault(), "");
+        terminal.out()
+                .printf(
+                        "This makes a dead letter of event %s in partition %s of %s. %s%n",
+                        Long.toString(after + 1), blocked.id(), target.name(), Failures.oneLine(why));
+        if (!consent.given(terminal)) {
+            return 0;
+        }
+        Operator operator = new Operator(session.hostEnvironment(), target.function(), source);
+        session.loop()
+                .submit(() -> operator.skip(
+                        blocked.id(),
+                        after,
+                        why,
+                        move -> terminal.out()
+                                .printf(
+                                        "Event %s is a dead letter, and partition %s goes on after it.%n",
+                                        Long.toString(move.to().sequenceNumber()), move.partition())))
+                .join();
+        return 0;
+    }
+
+    /** With no instance to report a fault, any partition that has a backlog may be the one. */
+    private PartitionStatus choose(List<PartitionStatus> partitions, boolean noInstances) {
+        List<PartitionStatus> candidates = partitions.stream()
+                .filter(status -> status.finished() != null && requireNonNullElse(status.backlog(), 0L) > 0)
+                .filter(status -> partition == null
+                        ? noInstances || status.fault() != null
+                        : status.id().equals(partition))
+                .toList();
+        if (candidates.size() > 1) {
+            throw new IllegalArgumentException("Partitions %s are all held up. Choose one with --partition."
+                    .formatted(candidates.stream().map(PartitionStatus::id).collect(joining(", "))));
+        }
+        return candidates.stream()
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException((partition == null
+                                ? "No partition is held up by a failing event"
+                                : "No event waits in a partition '" + partition + "'")
+                        + ", so there is nothing to skip. See 'millrace status'."));
+    }
+}

@@ -1,0 +1,114 @@
+package io.millrace.cli.internal.operate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.millrace.cli.internal.Session;
+import io.millrace.cli.internal.Subcommand;
+import io.millrace.cli.internal.Terminal;
+import io.millrace.cli.internal.Times;
+import io.millrace.cli.internal.operate.Status.FunctionStatus;
+import io.millrace.cli.internal.operate.Status.PartitionStatus;
+import io.millrace.engine.internal.Failures;
+import io.millrace.ledger.internal.AppLedger;
+import io.millrace.ledger.internal.PublishedFunction;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Shows an app's functions, partitions and faults. */
+@Command(
+        name = "status",
+        description = "Show functions, partitions, owners, backlog and its age, dead letters and faults.",
+        exitCodeOnExecutionException = 2)
+public final class StatusCommand extends Subcommand {
+    @Mixin
+    AppChoice choice = new AppChoice();
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Option(
+            names = "--check",
+            description =
+                    "Exit with 1 if there is a problem: a fault, a dead letter, or a backlog older than --max-age. 2 means that the status could not be read.")
+    boolean check;
+
+    @Option(
+            names = "--max-age",
+            paramLabel = "DURATION",
+            description = "How long an event may wait before that is a problem (default: 5m).")
+    Duration maxAge = Duration.ofMinutes(5);
+
+    @Override
+    protected int run(Session session, Terminal terminal) throws IOException, InterruptedException {
+        List<PublishedFunction> functions = choice.functions(session.store());
+        Status status = new StatusReader(
+                        session,
+                        new AppLedger(session.store(), functions.getFirst().app()))
+                .read(functions);
+        List<String> problems = status.problems(maxAge);
+        if (json) {
+            ObjectNode tree = new ObjectMapper().valueToTree(status);
+            problems.forEach(tree.putArray("problems")::add);
+            terminal.out().println(tree.toPrettyString());
+        } else {
+            terminal.out()
+                    .println(Failures.oneLine(status.app()) + ": "
+                            + Terminal.count(status.instances().size(), "instance"));
+            status.functions().forEach(function -> print(function, terminal));
+            terminal.out().println(problems.isEmpty() ? "\nNo problems." : "\nProblems:");
+            problems.forEach(problem -> terminal.out().println("  " + Failures.oneLine(problem)));
+        }
+        return check && !problems.isEmpty() ? 1 : 0;
+    }
+
+    private static void print(FunctionStatus function, Terminal terminal) {
+        List<String> facts = new ArrayList<>(List.of(
+                "backlog " + number(function.backlog()), Terminal.count(function.deadLetters(), "dead letter")));
+        BiConsumer<Long, String> ifAny = (count, fact) -> facts.addAll(count > 0 ? List.of(fact) : List.of());
+        ifAny.accept(
+                (long) function.queuedRedrives(), Terminal.count(function.queuedRedrives(), "redrive") + " pending");
+        ifAny.accept(function.expiredEvents(), Terminal.count(function.expiredEvents(), "event") + " expired unread");
+        ifAny.accept(
+                (long) function.newLogs(),
+                "hub recreated or failed over " + Terminal.count(function.newLogs(), "time"));
+        ifAny.accept(function.keylessEvents(), Terminal.count(function.keylessEvents(), "event") + " without a key");
+        terminal.out()
+                .printf(
+                        "%n%s%s on %s (%s): %s%n",
+                        function.name(),
+                        function.paused() ? " (paused)" : "",
+                        function.hub(),
+                        function.consumerGroup(),
+                        String.join(", ", facts));
+        terminal.table(Stream.concat(
+                        Stream.of(List.of("PARTITION", "OWNER", "CHECKPOINT", "LAST", "BACKLOG", "AGE", "")),
+                        function.partitions().stream().map(StatusCommand::row))
+                .toList());
+    }
+
+    private static List<String> row(PartitionStatus partition) {
+        Long age = partition.backlogAgeSeconds();
+        return List.of(
+                partition.id(),
+                requireNonNullElse(partition.owner(), "-"),
+                number(partition.checkpoint()),
+                number(partition.last()),
+                number(partition.backlog()),
+                age == null ? "-" : Times.rounded(Duration.ofSeconds(age)),
+                partition.fault() == null ? "" : "failing");
+    }
+
+    private static String number(@Nullable Long number) {
+        return number == null ? "-" : number.toString();
+    }
+}

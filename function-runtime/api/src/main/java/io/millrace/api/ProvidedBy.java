@@ -1,0 +1,14 @@
+package io.millrace.api;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Marks a trigger or binding annotation, so that the build fails if the extension that serves it is missing. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.ANNOTATION_TYPE)
+public @interface ProvidedBy {
+    /** The extension's artifact id. */
+    String value();
+}

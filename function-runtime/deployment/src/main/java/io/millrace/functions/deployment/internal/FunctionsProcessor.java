@@ -1,0 +1,107 @@
+package io.millrace.functions.deployment.internal;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.api.Decoder;
+import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
+import io.millrace.functions.internal.Functions;
+import io.millrace.functions.internal.FunctionsRecorder;
+import io.millrace.functions.internal.SinkProvider;
+import io.quarkus.arc.deployment.AutoAddScopeBuildItem;
+import io.quarkus.arc.deployment.BeanDiscoveryFinishedBuildItem;
+import io.quarkus.arc.deployment.InvokerFactoryBuildItem;
+import io.quarkus.arc.deployment.SyntheticBeanBuildItem;
+import io.quarkus.arc.deployment.UnremovableBeanBuildItem;
+import io.quarkus.arc.processor.BeanInfo;
+import io.quarkus.arc.processor.BuiltinScope;
+import io.quarkus.deployment.annotations.BuildProducer;
+import io.quarkus.deployment.annotations.BuildStep;
+import io.quarkus.deployment.annotations.ExecutionTime;
+import io.quarkus.deployment.annotations.Record;
+import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
+import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
+import io.quarkus.deployment.recording.RecorderContext;
+import io.quarkus.runtime.RuntimeValue;
+import jakarta.enterprise.invoke.Invoker;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jboss.jandex.DotName;
+
+/** The build steps that turn annotated methods into the {@link Functions} bean. */
+class FunctionsProcessor {
+    @BuildStep
+    AutoAddScopeBuildItem makeBeansOfTheirClasses(List<BindingAnnotationBuildItem> annotations) {
+        DotName[] triggers = annotations.stream()
+                .filter(item -> item.role == Role.TRIGGER)
+                .map(item -> item.annotation)
+                .toArray(DotName[]::new);
+        return AutoAddScopeBuildItem.builder()
+                .containsAnnotations(triggers)
+                .defaultScope(BuiltinScope.SINGLETON)
+                .reason("It holds a Millrace function")
+                .build();
+    }
+
+    @BuildStep
+    void findFunctions(
+            CombinedIndexBuildItem index,
+            List<BindingAnnotationBuildItem> annotations,
+            BeanDiscoveryFinishedBuildItem discovery,
+            BuildProducer<FunctionBuildItem> functions) {
+        new FunctionFinder(
+                        index.getComputingIndex(),
+                        annotations,
+                        discovery.beanStream().classBeans().collect())
+                .find(index.getIndex().getKnownClasses())
+                .forEach(functions::produce);
+    }
+
+    @BuildStep
+    void keepWhatIsLookedUp(List<FunctionBuildItem> functions, BuildProducer<UnremovableBeanBuildItem> unremovable) {
+        unremovable.produce(UnremovableBeanBuildItem.beanTypes(Decoder.class, SinkProvider.class, ObjectMapper.class));
+        functions.forEach(function -> unremovable.produce(
+                UnremovableBeanBuildItem.beanClassNames(function.description().className())));
+    }
+
+    /** Without a key for the name, Quarkus cannot tell an environment variable's hyphens from its dots, and ignores it. */
+    @BuildStep
+    void declareTheirNames(
+            List<FunctionBuildItem> functions, BuildProducer<RunTimeConfigurationDefaultBuildItem> defaults) {
+        functions.forEach(function -> defaults.produce(new RunTimeConfigurationDefaultBuildItem(
+                "millrace.functions." + function.description().name() + ".enabled", "true")));
+    }
+
+    @BuildStep
+    @Record(ExecutionTime.RUNTIME_INIT)
+    SyntheticBeanBuildItem recordFunctions(
+            List<FunctionBuildItem> functions,
+            BeanDiscoveryFinishedBuildItem discovery,
+            InvokerFactoryBuildItem invokerFactory,
+            FunctionsRecorder recorder,
+            RecorderContext context) {
+        Map<String, RuntimeValue<Invoker<Object, Object>>> invokers = new TreeMap<>();
+        for (FunctionBuildItem function : functions) {
+            BeanInfo bean = discovery
+                    .beanStream()
+                    .filter(candidate -> candidate
+                            .getIdentifier()
+                            .equals(function.description().beanId()))
+                    .firstResult()
+                    .orElseThrow();
+            java.lang.constant.ClassDesc invoker =
+                    invokerFactory.createInvoker(bean, function.method).build().getClassDesc();
+            String className = invoker.packageName().isEmpty()
+                    ? invoker.displayName()
+                    : invoker.packageName() + "." + invoker.displayName();
+            invokers.put(function.description().name(), context.newInstance(className));
+        }
+        return SyntheticBeanBuildItem.configure(Functions.class)
+                .scope(Singleton.class)
+                .setRuntimeInit()
+                .unremovable()
+                .supplier(recorder.functions(
+                        functions.stream().map(FunctionBuildItem::description).toList(), invokers))
+                .done();
+    }
+}

@@ -1,0 +1,13 @@
+package io.millrace.functions.internal;
+
+import io.millrace.engine.internal.FunctionPolicy;
+import io.millrace.engine.internal.Handler;
+import java.util.concurrent.Callable;
+
+/**
+ * An enabled function, ready for its trigger's extension to run.
+ *
+ * @param handler creates the bean, and throws an error fit for an operator if that fails
+ */
+public record DeployedFunction(
+        Binding trigger, FunctionsConfig.Tuning tuning, FunctionPolicy policy, Callable<Handler> handler) {}

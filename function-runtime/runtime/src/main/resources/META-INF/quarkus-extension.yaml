@@ -1,0 +1,2 @@
+name: Millrace functions
+description: Finds annotated functions and calls them

@@ -1,0 +1,75 @@
+package io.millrace.store.contract;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import io.millrace.store.Store;
+import io.millrace.store.internal.BlobStore;
+import io.millrace.store.internal.Stores;
+import io.millrace.testing.internal.Azurite;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Base64;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class BlobStoreTest extends StoreContract {
+    @AutoClose
+    static final Azurite AZURITE = Azurite.start();
+
+    @Override
+    protected Store emptyStore() {
+        return BlobStore.connect(AZURITE.connectionString(), "c" + UUID.randomUUID())
+                .withPageSize(2);
+    }
+
+    @Test
+    void aWrongKeyIsNamedButNotShown() {
+        String key = Base64.getEncoder().encodeToString("not the key".getBytes(UTF_8));
+        Store store =
+                Stores.open(AZURITE.connectionString().replaceAll("AccountKey=[^;]*", "AccountKey=" + key), "any");
+
+        assertThatThrownBy(() -> store.list("a/"))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("Check the key in millrace.storage")
+                .hasMessageNotContaining(key)
+                .hasNoCause();
+    }
+
+    @Test
+    void aMalformedSettingIsNamedButNotShown() {
+        assertThatThrownBy(() -> Stores.open("AccountKey=hunter2", "any"))
+                .hasMessageContaining("file:DIR")
+                .hasMessageNotContaining("hunter2")
+                .hasNoCause();
+    }
+
+    @Test
+    void aThrottledWriteIsReportedAsUnknownAndNotRepeated() throws IOException {
+        AtomicInteger requests = new AtomicInteger();
+        HttpServer busy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        busy.createContext("/", exchange -> {
+            requests.incrementAndGet();
+            exchange.getResponseHeaders().add("x-ms-error-code", "ServerBusy");
+            exchange.sendResponseHeaders(503, -1);
+            exchange.close();
+        });
+        busy.start();
+        try {
+            Store store = Stores.open(Azurite.connectionString(busy.getAddress().getPort()), "any");
+
+            assertThatThrownBy(() -> store.update("a/b", Map.of(), "1"))
+                    .isInstanceOf(IOException.class)
+                    .hasMessageContaining("503");
+            assertThat(requests).hasValue(1);
+        } finally {
+            busy.stop(0);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package io.millrace.testing.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A process that a test started, with its output kept so that the test can wait for a line. */
+public final class Child implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Process process;
+    private final List<String> lines = new ArrayList<>();
+    private final Thread reader;
+    private boolean outputEnded;
+
+    private Child(Process process) {
+        this.process = process;
+        this.reader = Thread.ofPlatform().daemon().start(this::collectOutput);
+    }
+
+    /** Starts a command that inherits none of the caller's Millrace settings. */
+    public static Child start(Map<String, String> environment, List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().keySet().removeIf(name -> name.startsWith("MILLRACE_"));
+        builder.environment().putAll(environment);
+        try {
+            return new Child(builder.start());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Starts the same Java as this one. */
+    public static Child java(Map<String, String> environment, String... arguments) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return start(
+                environment,
+                Stream.concat(Stream.of(java), Stream.of(arguments)).toList());
+    }
+
+    /** A file in the checkout. */
+    public static String inProject(String path) {
+        return Path.of(System.getProperty("millrace.home"), path).toString();
+    }
+
+    /** Waits for the first line that holds the pattern. */
+    public synchronized Matcher awaitLine(String regex) {
+        Pattern pattern = Pattern.compile(regex);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        for (int next = 0; ; next++) {
+            while (next == lines.size()) {
+                long left = deadline - System.nanoTime();
+                if (outputEnded || left <= 0) {
+                    throw new IllegalStateException("No line matched " + regex + " in:\n" + output());
+                }
+                try {
+                    TimeUnit.NANOSECONDS.timedWait(this, left);
+                } catch (InterruptedException e) {
+                    throw new IllegalStateException(e);
+                }
+            }
+            Matcher matcher = pattern.matcher(lines.get(next));
+            if (matcher.find()) {
+                return matcher;
+            }
+        }
+    }
+
+    public synchronized List<String> lines() {
+        return List.copyOf(lines);
+    }
+
+    public String output() {
+        return String.join("\n", lines());
+    }
+
+    public OutputStream input() {
+        return process.getOutputStream();
+    }
+
+    /** Sends a signal by name, such as TERM, STOP or CONT. */
+    public void signal(String name) {
+        start(Map.of(), List.of("sh", "-c", "kill -s " + name + " " + process.pid()))
+                .awaitExit();
+    }
+
+    /** Sends SIGTERM and waits for the end. */
+    public int terminate() {
+        process.toHandle().destroy();
+        return awaitExit();
+    }
+
+    public int awaitExit() {
+        try {
+            if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+                throw new IllegalStateException("The process did not end:\n" + output());
+            }
+            reader.join(PATIENCE);
+            return process.exitValue();
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public ProcessHandle handle() {
+        return process.toHandle();
+    }
+
+    /** Sends SIGKILL and waits for the end. */
+    @Override
+    public void close() {
+        process.toHandle().destroyForcibly();
+        awaitExit();
+    }
+
+    private void collectOutput() {
+        try (BufferedReader output = process.inputReader(UTF_8)) {
+            output.lines().forEach(this::add);
+        } catch (IOException | UncheckedIOException e) {
+            add("(output ended with " + e + ")");
+        }
+        synchronized (this) {
+            outputEnded = true;
+            notifyAll();
+        }
+    }
+
+    private synchronized void add(String line) {
+        lines.add(line);
+        notifyAll();
+    }
+}

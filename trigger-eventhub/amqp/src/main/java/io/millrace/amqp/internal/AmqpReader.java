@@ -1,0 +1,264 @@
+package io.millrace.amqp.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over AMQP-encoded values, which skips any value in constant time and decodes into plain Java types. */
+final class AmqpReader {
+    static final int MAX_DEPTH = 32;
+
+    private static final int DESCRIBED = 0x00;
+    private static final int NULL = 0x40;
+
+    /** The 100 ns ticks from the year 1, where .NET counts from, to 1970. */
+    private static final long DOTNET_EPOCH = 621_355_968_000_000_000L;
+
+    private final byte[] bytes;
+    private int at;
+
+    AmqpReader(byte[] bytes, int at) {
+        this.bytes = bytes;
+        this.at = at;
+    }
+
+    int position() {
+        return at;
+    }
+
+    boolean hasMore() {
+        return at < bytes.length;
+    }
+
+    /** Reads the descriptor that opens a section, and stops at the section's value. */
+    Section section() {
+        if (u8() != DESCRIBED) {
+            throw new MalformedEventException("The event has bytes that are not in an AMQP section");
+        }
+        if (peek() == 0x53) {
+            at++;
+            return Section.of(u8());
+        }
+        return Section.named(value());
+    }
+
+    /** Steps into a map or list, and returns how many values it holds; a map's keys count as values. */
+    int enter() {
+        int code = u8();
+        return switch (code) {
+            case NULL, 0x45 -> 0;
+            case 0xC0, 0xC1, 0xD0, 0xD1 -> count(code);
+            default -> throw unexpected(code, "a map or list");
+        };
+    }
+
+    /** If the next value is this short symbol, steps over it. */
+    boolean skipIfSymbol(byte[] symbol) {
+        int end = at + 2 + symbol.length;
+        if (end <= bytes.length
+                && bytes[at + 1] == symbol.length
+                && bytes[at] == (byte) 0xA3
+                && Arrays.equals(bytes, at + 2, end, symbol, 0, symbol.length)) {
+            at = end;
+            return true;
+        }
+        return false;
+    }
+
+    void skip() {
+        for (int left = 1; left > 0; left--) {
+            int code = u8();
+            if (code == DESCRIBED) {
+                left += 2;
+            } else {
+                advance(width(code));
+            }
+        }
+    }
+
+    /** Reads a long, or a timestamp in milliseconds, without boxing it. */
+    long longValue() {
+        int code = peek();
+        if (code == 0x81 || code == 0x83) {
+            at++;
+            return signed(8);
+        }
+        if (value() instanceof Number number) {
+            return number.longValue();
+        }
+        throw unexpected(code, "a number");
+    }
+
+    @Nullable
+    Object value() {
+        return value(u8(), 0);
+    }
+
+    private @Nullable Object value(int code, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new MalformedEventException("The event has values nested deeper than the limit of " + MAX_DEPTH);
+        }
+        return switch (code) {
+            case DESCRIBED -> described(value(u8(), depth + 1), value(u8(), depth + 1));
+            case NULL -> null;
+            case 0x41, 0x42 -> code == 0x41;
+            case 0x56 -> u8() != 0;
+            case 0x43, 0x44 -> 0L;
+            case 0x50 -> u8();
+            case 0x52, 0x53 -> (long) u8();
+            case 0x60 -> (int) signed(2) & 0xFFFF;
+            case 0x70 -> signed(4) & 0xFFFF_FFFFL;
+            case 0x80 -> unsigned(signed(8));
+            case 0x51 -> (byte) signed(1);
+            case 0x61 -> (short) signed(2);
+            case 0x54, 0x71 -> (int) signed(width(code));
+            case 0x55, 0x81 -> signed(width(code));
+            case 0x72 -> Float.intBitsToFloat((int) signed(4));
+            case 0x82 -> Double.longBitsToDouble(signed(8));
+            case 0x73 -> new String(take(4), java.nio.charset.Charset.forName("UTF-32BE"));
+            case 0x83 -> Instant.ofEpochMilli(signed(8));
+            case 0x98 -> new UUID(signed(8), signed(8));
+            // Decimals stay as their IEEE 754 bytes, which Java has no type for.
+            case 0xA0, 0xB0, 0x74, 0x84, 0x94 -> take(width(code));
+            case 0xA1, 0xB1, 0xA3, 0xB3 -> text(width(code));
+            case 0x45 -> List.of();
+            case 0xC0, 0xD0 -> list(count(code), depth);
+            case 0xC1, 0xD1 -> map(count(code), depth);
+            case 0xE0, 0xF0 -> array(count(code), depth);
+            default -> throw unexpected(code, "a value");
+        };
+    }
+
+    private List<@Nullable Object> list(int count, int depth) {
+        List<@Nullable Object> list = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            list.add(value(u8(), depth + 1));
+        }
+        return list;
+    }
+
+    private Map<String, @Nullable Object> map(int count, int depth) {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        for (int i = 0; i < count; i += 2) {
+            map.put(String.valueOf(value(u8(), depth + 1)), value(u8(), depth + 1));
+        }
+        return map;
+    }
+
+    private List<@Nullable Object> array(int count, int depth) {
+        int code = u8();
+        Object descriptor = null;
+        if (code == DESCRIBED) {
+            descriptor = value(u8(), depth + 1);
+            code = u8();
+        }
+        List<@Nullable Object> list = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            list.add(described(descriptor, value(code, depth + 1)));
+        }
+        return list;
+    }
+
+    /** Gives .NET's three described types their Java counterparts, and any other its bare value. */
+    private static @Nullable Object described(@Nullable Object descriptor, @Nullable Object value) {
+        if (value instanceof Long ticks && "com.microsoft:timespan".equals(descriptor)) {
+            return ticks(ticks);
+        }
+        if (value instanceof Long ticks && "com.microsoft:datetime-offset".equals(descriptor)) {
+            return Instant.EPOCH.plus(ticks(ticks).minus(ticks(DOTNET_EPOCH)));
+        }
+        if (value instanceof String text && "com.microsoft:uri".equals(descriptor)) {
+            try {
+                return new URI(text);
+            } catch (URISyntaxException laxerInDotNet) {
+                return text;
+            }
+        }
+        return value;
+    }
+
+    private static Duration ticks(long ticks) {
+        return Duration.ofSeconds(ticks / 10_000_000, ticks % 10_000_000 * 100);
+    }
+
+    private static Number unsigned(long value) {
+        return value >= 0 ? Long.valueOf(value) : new BigInteger(Long.toUnsignedString(value));
+    }
+
+    /** How many bytes of a value follow, which the high half of its code tells; this reads a size if it has one. */
+    private int width(int code) {
+        return switch (code >> 4) {
+            case 0x4 -> 0;
+            case 0x5 -> 1;
+            case 0x6 -> 2;
+            case 0x7 -> 4;
+            case 0x8 -> 8;
+            case 0x9 -> 16;
+            case 0xA, 0xC, 0xE -> u8();
+            case 0xB, 0xD, 0xF -> (int) signed(4);
+            default -> throw unexpected(code, "a value");
+        };
+    }
+
+    private int count(int code) {
+        int size = width(code);
+        int count = width(code);
+        // Without this, a few bytes could ask for billions of elements that take no room.
+        if (count < 0 || count > size || size > bytes.length) {
+            throw new MalformedEventException("The event has a list or map with more elements than bytes");
+        }
+        return count;
+    }
+
+    private String text(int length) {
+        return new String(bytes, advance(length), length, UTF_8);
+    }
+
+    private byte[] take(int length) {
+        int start = advance(length);
+        return Arrays.copyOfRange(bytes, start, start + length);
+    }
+
+    private long signed(int width) {
+        int start = advance(width);
+        long value = bytes[start];
+        for (int i = 1; i < width; i++) {
+            value = value << 8 | (bytes[start + i] & 0xFF);
+        }
+        return value;
+    }
+
+    private int peek() {
+        int code = u8();
+        at--;
+        return code;
+    }
+
+    private int u8() {
+        return bytes[advance(1)] & 0xFF;
+    }
+
+    private int advance(int length) {
+        if (length < 0 || length > bytes.length - at) {
+            throw new MalformedEventException("The event ends in the middle of an AMQP value");
+        }
+        at += length;
+        return at - length;
+    }
+
+    private static MalformedEventException unexpected(int code, String wanted) {
+        return new MalformedEventException(
+                "The event has the AMQP type code 0x%02x where %s belongs".formatted(code, wanted));
+    }
+}

@@ -1,0 +1,74 @@
+package io.millrace.amqp.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.impl.ContextInternal;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** One thread for sockets and timers, of its own so that an app's other work cannot hold up a heartbeat. */
+public final class EventLoop implements Executor, AutoCloseable {
+    private final Vertx vertx = Vertx.vertx(new VertxOptions()
+            .setEventLoopPoolSize(1)
+            .setUseDaemonThread(true)
+            .setFileSystemOptions(
+                    new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
+    private final io.netty.channel.EventLoop thread = ((ContextInternal) vertx.getOrCreateContext()).nettyEventLoop();
+
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    /** Once the loop is closed, tasks are dropped. */
+    @Override
+    public void execute(Runnable task) {
+        try {
+            thread.execute(task);
+        } catch (RejectedExecutionException closed) {
+            // Nothing that the task could act on is left.
+        }
+    }
+
+    /** Returns what cancels the task. */
+    public Runnable schedule(Duration delay, Runnable task) {
+        try {
+            var timer = thread.schedule(() -> runReporting(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+            return () -> timer.cancel(false);
+        } catch (RejectedExecutionException closed) {
+            return () -> {};
+        }
+    }
+
+    /** Starts something on the loop, from any thread. */
+    public <T> CompletableFuture<T> submit(Supplier<? extends CompletionStage<T>> action) {
+        CompletableFuture<Boolean> onLoop = thread.inEventLoop() ? completedFuture(true) : new CompletableFuture<>();
+        CompletableFuture<T> result = onLoop.thenCompose(unused -> action.get());
+        if (!onLoop.isDone()) {
+            execute(() -> onLoop.complete(true));
+        }
+        return result;
+    }
+
+    @Override
+    public void close() {
+        vertx.close().toCompletionStage().toCompletableFuture().join();
+    }
+
+    /** A timer's future would keep an exception to itself. */
+    private static void runReporting(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException bug) {
+            System.getLogger("io.millrace").log(Level.ERROR, "A timer failed", bug);
+        }
+    }
+}

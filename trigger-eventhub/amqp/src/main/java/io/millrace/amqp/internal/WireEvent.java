@@ -1,0 +1,231 @@
+package io.millrace.amqp.internal;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event, read from its AMQP bytes only as far as it is asked. It never changes, so any thread may read it.
+ *
+ * <p>Making one reads just the annotations. Any method may throw {@link MalformedEventException}.
+ */
+public final class WireEvent {
+    private static final int ABSENT = -1;
+    private static final byte[] SEQUENCE_NUMBER = Wire.SEQUENCE_NUMBER.getBytes(US_ASCII);
+    private static final byte[] OFFSET = Wire.OFFSET.getBytes(US_ASCII);
+    private static final byte[] ENQUEUED_TIME = Wire.ENQUEUED_TIME.getBytes(US_ASCII);
+    private static final byte[] PARTITION_KEY = Wire.PARTITION_KEY.getBytes(US_ASCII);
+    private static final byte[] LAST_SEQUENCE_NUMBER = Wire.LAST_SEQUENCE_NUMBER.getBytes(US_ASCII);
+    private static final List<String> STANDARD_FIELDS = List.of(
+            "message-id",
+            "user-id",
+            "to",
+            "subject",
+            "reply-to",
+            "correlation-id",
+            "content-type",
+            "content-encoding",
+            "absolute-expiry-time",
+            "creation-time",
+            "group-id",
+            "group-sequence",
+            "reply-to-group-id");
+
+    private final byte[] bytes;
+    private final long sequenceNumber;
+    private int deliveryAnnotationsAt = ABSENT;
+    private int annotationsAt = ABSENT;
+    private int contentAt;
+
+    public WireEvent(byte[] bytes) {
+        this.bytes = bytes;
+        AmqpReader in = new AmqpReader(bytes, 0);
+        while (in.hasMore() && annotationsAt == ABSENT) {
+            Section section = in.section();
+            if (section == Section.DELIVERY_ANNOTATIONS) {
+                deliveryAnnotationsAt = in.position();
+            } else if (section == Section.ANNOTATIONS) {
+                annotationsAt = in.position();
+            } else if (section != Section.HEADER) {
+                break;
+            }
+            in.skip();
+            contentAt = in.position();
+        }
+        AmqpReader number = find(annotationsAt, SEQUENCE_NUMBER);
+        sequenceNumber = number == null ? ABSENT : number.longValue();
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    /** -1 until a hub has stamped the event. */
+    public long sequenceNumber() {
+        return sequenceNumber;
+    }
+
+    public String offset() {
+        return String.valueOf(stamp(OFFSET).value());
+    }
+
+    public Instant enqueuedTime() {
+        return Instant.ofEpochMilli(stamp(ENQUEUED_TIME).longValue());
+    }
+
+    public Optional<String> partitionKey() {
+        return Optional.ofNullable(find(annotationsAt, PARTITION_KEY))
+                .map(AmqpReader::value)
+                .map(WireEvent::text)
+                .filter(key -> !key.isEmpty());
+    }
+
+    /** Where the partition ended when the hub sent this, as far as the hub said. */
+    public long lastInPartition() {
+        AmqpReader last = find(deliveryAnnotationsAt, LAST_SEQUENCE_NUMBER);
+        return last == null ? sequenceNumber : last.longValue();
+    }
+
+    /** The data sections joined, or an AMQP value that is text or binary. Each call gives a new array. */
+    public byte[] body() {
+        List<byte[]> parts = bodyParts();
+        if (parts.size() == 1) {
+            return parts.getFirst();
+        }
+        ByteArrayOutputStream joined = new ByteArrayOutputStream();
+        parts.forEach(joined::writeBytes);
+        return joined.toByteArray();
+    }
+
+    /** The body's sections one by one, which in a batch are whole events. */
+    public List<byte[]> bodyParts() {
+        List<byte[]> parts = new ArrayList<>(1);
+        for (AmqpReader in = new AmqpReader(bytes, contentAt); in.hasMore(); ) {
+            switch (in.section()) {
+                case DATA, VALUE, SEQUENCE -> parts.add(asBytes(in.value()));
+                default -> in.skip();
+            }
+        }
+        return parts;
+    }
+
+    public Map<String, @Nullable Object> properties() {
+        return Collections.unmodifiableMap(map(locate(Section.APPLICATION_PROPERTIES)));
+    }
+
+    /** The annotations, and the standard fields under their AMQP names. */
+    public Map<String, @Nullable Object> systemProperties() {
+        Map<String, @Nullable Object> all = map(annotationsAt);
+        STANDARD_FIELDS.forEach(name -> field(name).ifPresent(value -> all.put(name, value)));
+        return Collections.unmodifiableMap(all);
+    }
+
+    public Optional<String> contentType() {
+        return field("content-type").map(WireEvent::text);
+    }
+
+    public Optional<String> messageId() {
+        return field("message-id").map(WireEvent::text);
+    }
+
+    /** Reads every value, to learn now whether the event is malformed. */
+    public void validate() {
+        for (AmqpReader in = new AmqpReader(bytes, 0); in.hasMore(); ) {
+            in.section();
+            in.value();
+        }
+    }
+
+    int annotationsAt() {
+        return annotationsAt;
+    }
+
+    /** Where the sections after the annotations begin. */
+    int contentAt() {
+        return contentAt;
+    }
+
+    private static byte[] asBytes(@Nullable Object body) {
+        return switch (body) {
+            case null -> new byte[0];
+            case byte[] binary -> binary;
+            case String text -> text.getBytes(UTF_8);
+            default ->
+                throw new MalformedEventException(
+                        "The body is an AMQP %s, not bytes or text. Have its sender use a data body."
+                                .formatted(
+                                        body instanceof Map
+                                                ? "map"
+                                                : body instanceof List
+                                                        ? "list or sequence"
+                                                        : "value of type "
+                                                                + body.getClass()
+                                                                        .getSimpleName()));
+        };
+    }
+
+    private static String text(Object value) {
+        return value instanceof byte[] binary ? new String(binary, UTF_8) : value.toString();
+    }
+
+    private Optional<Object> field(String name) {
+        int at = locate(Section.PROPERTIES);
+        int index = STANDARD_FIELDS.indexOf(name);
+        AmqpReader in = new AmqpReader(bytes, at);
+        if (at == ABSENT || in.enter() <= index) {
+            return Optional.empty();
+        }
+        for (int i = 0; i < index; i++) {
+            in.skip();
+        }
+        return Optional.ofNullable(in.value());
+    }
+
+    private Map<String, @Nullable Object> map(int at) {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        AmqpReader in = new AmqpReader(bytes, at);
+        for (int left = at == ABSENT ? 0 : in.enter(); left > 0; left -= 2) {
+            map.put(String.valueOf(in.value()), in.value());
+        }
+        return map;
+    }
+
+    private int locate(Section wanted) {
+        for (AmqpReader in = new AmqpReader(bytes, contentAt); in.hasMore(); in.skip()) {
+            if (in.section() == wanted) {
+                return in.position();
+            }
+        }
+        return ABSENT;
+    }
+
+    private AmqpReader stamp(byte[] key) {
+        AmqpReader value = find(annotationsAt, key);
+        if (value == null) {
+            throw new MalformedEventException("The event has no " + new String(key, US_ASCII));
+        }
+        return value;
+    }
+
+    /** A reader at the value of a key in the map at this position. */
+    private @Nullable AmqpReader find(int mapAt, byte[] key) {
+        AmqpReader in = new AmqpReader(bytes, mapAt);
+        for (int left = mapAt == ABSENT ? 0 : in.enter(); left > 0; left -= 2) {
+            if (in.skipIfSymbol(key)) {
+                return in;
+            }
+            in.skip();
+            in.skip();
+        }
+        return null;
+    }
+}

@@ -1,0 +1,71 @@
+package io.millrace.client.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.amqp.internal.ConnectionString;
+import io.millrace.amqp.internal.HubException;
+import io.millrace.amqp.internal.HubException.Kind;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.apache.qpid.proton.amqp.transport.ErrorCondition;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the service's errors into words that say what to do about them. */
+final class Errors {
+    private Errors() {}
+
+    static HubException of(ConnectionString namespace, String hub, @Nullable ErrorCondition error) {
+        return error == null || error.getCondition() == null
+                ? new HubException(
+                        Kind.TRANSIENT, "%s closed a link to '%s' and gave no reason.".formatted(namespace, hub))
+                : of(
+                        namespace,
+                        hub,
+                        Kind.of(error.getCondition().toString()),
+                        requireNonNullElse(
+                                error.getDescription(), error.getCondition().toString()));
+    }
+
+    static HubException of(ConnectionString namespace, String hub, Kind kind, String said) {
+        String reason = said.replaceAll("sig=[^&\\s]*", "sig=...");
+        return new HubException(
+                kind,
+                switch (kind) {
+                    case UNAUTHORIZED ->
+                        "%s refused the key for the hub '%s' (%s) Check SharedAccessKeyName and SharedAccessKey in the connection string, and that its policy may listen or send."
+                                .formatted(namespace, hub, reason);
+                    case NOT_FOUND ->
+                        "%s has no hub '%s', or the hub lacks the consumer group (%s) Check the name, or create it%s."
+                                .formatted(
+                                        namespace,
+                                        hub,
+                                        reason,
+                                        namespace.isLocal() ? " with 'millrace hub --hub " + hub + ":4'" : "");
+                    default -> "The hub '%s' at %s said: %s".formatted(hub, namespace, reason);
+                });
+    }
+
+    static HubException unreachable(ConnectionString namespace, Throwable failure) {
+        Throwable root = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(16)
+                .toList()
+                .getLast();
+        String fix = failure instanceof SSLException
+                ? "Check that the Endpoint's host is the one in the server's certificate and that the JDK trusts it; a hub without TLS needs UseDevelopmentEmulator=true."
+                : namespace.isLocal()
+                        ? "Start the local hub with 'millrace hub', or correct the Endpoint in the connection string."
+                        : "Check the Endpoint in the connection string, and that a firewall allows this port.";
+        String cause = root.getClass().getSimpleName().equals("NotSslRecordException")
+                ? "it does not speak TLS"
+                : requireNonNullElse(root.getMessage(), root.toString());
+        return new HubException(Kind.TRANSIENT, "Cannot connect to %s (%s). %s".formatted(namespace, cause, fix));
+    }
+
+    static HubException unwrap(Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
+        return cause instanceof HubException known ? known : new HubException(Kind.TRANSIENT, cause.toString());
+    }
+}

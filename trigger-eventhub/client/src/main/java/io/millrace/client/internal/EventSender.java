@@ -1,0 +1,117 @@
+package io.millrace.client.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.amqp.internal.HubException;
+import io.millrace.amqp.internal.HubException.Kind;
+import io.millrace.amqp.internal.Transfers;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.qpid.proton.amqp.UnsignedLong;
+import org.apache.qpid.proton.amqp.messaging.Accepted;
+import org.apache.qpid.proton.amqp.messaging.Outcome;
+import org.apache.qpid.proton.amqp.messaging.Rejected;
+import org.apache.qpid.proton.amqp.transport.SenderSettleMode;
+import org.apache.qpid.proton.engine.Delivery;
+import org.apache.qpid.proton.engine.Sender;
+
+/** A link for sending to a hub or to one partition. */
+final class EventSender implements LinkOwner {
+    private record Unsent(byte[] message, int format, CompletableFuture<Void> accepted) {}
+
+    private final HubConnection connection;
+    private final String hub;
+    private final Sender link;
+    private final Queue<Unsent> awaitingAttach = new ArrayDeque<>();
+    private final Map<Delivery, CompletableFuture<Void>> awaitingOutcome = new LinkedHashMap<>();
+    private long nextTag;
+    private boolean attached;
+    private boolean ended;
+
+    EventSender(HubConnection connection, String hub, String address) {
+        this.connection = connection;
+        this.hub = hub;
+        String name = UUID.randomUUID().toString();
+        link = connection.openSession(this).sender(name);
+        HubConnection.address(link, name, address);
+        link.setSenderSettleMode(SenderSettleMode.UNSETTLED);
+        link.setContext(this);
+        link.open();
+    }
+
+    CompletableFuture<Void> send(byte[] message, int format) {
+        Unsent unsent = new Unsent(message, format, new CompletableFuture<>());
+        awaitingAttach.add(unsent);
+        if (attached) {
+            opened();
+        }
+        return unsent.accepted();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    @Override
+    public String hub() {
+        return hub;
+    }
+
+    @Override
+    public void opened() {
+        attached = true;
+        while (!awaitingAttach.isEmpty()) {
+            transfer(awaitingAttach.remove());
+        }
+        connection.flushSoon();
+    }
+
+    @Override
+    public void updated(Delivery delivery) {
+        boolean decided = delivery.getRemoteState() instanceof Outcome || delivery.remotelySettled();
+        CompletableFuture<Void> accepted = decided ? awaitingOutcome.remove(delivery) : null;
+        if (accepted == null) {
+            return;
+        }
+        delivery.settle();
+        if (delivery.getRemoteState() instanceof Accepted) {
+            accepted.complete(null);
+        } else if (delivery.getRemoteState() instanceof Rejected rejected) {
+            accepted.completeExceptionally(Errors.of(connection.namespace, hub, rejected.getError()));
+        } else {
+            accepted.completeExceptionally(
+                    new HubException(Kind.TRANSIENT, "The hub '" + hub + "' did not take a batch."));
+        }
+    }
+
+    @Override
+    public void ended(HubException reason) {
+        ended = true;
+        // The link's error may be about one message, and must not condemn the others.
+        HubException shared = reason.kind() == Kind.TOO_LARGE
+                ? new HubException(Kind.TRANSIENT, String.valueOf(reason.getMessage()))
+                : reason;
+        Stream.concat(awaitingOutcome.values().stream(), awaitingAttach.stream().map(Unsent::accepted))
+                .toList()
+                .forEach(accepted -> accepted.completeExceptionally(shared));
+    }
+
+    private void transfer(Unsent unsent) {
+        long limit = requireNonNullElse(link.getRemoteMaxMessageSize(), UnsignedLong.ZERO)
+                .longValue();
+        if (limit > 0 && unsent.message().length > limit) {
+            unsent.accepted()
+                    .completeExceptionally(new HubException(
+                            Kind.TOO_LARGE,
+                            "A message of %d bytes is over the limit of %d bytes of the hub '%s'. Make it smaller, or store it elsewhere and send its address."
+                                    .formatted(unsent.message().length, limit, hub)));
+        } else {
+            awaitingOutcome.put(Transfers.send(link, nextTag++, unsent.format(), unsent.message()), unsent.accepted());
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package io.millrace.client.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.amqp.internal.ConnectionString;
+import io.millrace.amqp.internal.EventEncoder;
+import io.millrace.amqp.internal.EventLoop;
+import io.millrace.amqp.internal.HubException;
+import io.millrace.amqp.internal.HubProperties;
+import io.millrace.amqp.internal.PartitionProperties;
+import io.millrace.amqp.internal.Wire;
+import io.vertx.core.net.NetClient;
+import io.vertx.core.net.NetClientOptions;
+import java.time.Instant;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.apache.qpid.proton.amqp.messaging.AmqpValue;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to a namespace, for any of its hubs. Any thread may call it. Futures fail with {@link HubException}. */
+public final class HubClient implements AutoCloseable {
+    /** A batch size that every tier accepts, with room for the envelope. */
+    public static final int SAFE_BATCH_BYTES = 200_000;
+
+    private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
+
+    private final EventLoop loop;
+    private final ConnectionString namespace;
+    private final ClientOptions options;
+    private final NetClient sockets;
+    private @Nullable CompletableFuture<HubConnection> connection;
+
+    public HubClient(EventLoop loop, ConnectionString namespace, ClientOptions options) {
+        this.loop = loop;
+        this.namespace = namespace;
+        this.options = options;
+        NetClientOptions socket = new NetClientOptions()
+                .setConnectTimeout(CONNECT_TIMEOUT_MILLIS)
+                .setSsl(!namespace.emulator())
+                .setHostnameVerificationAlgorithm("HTTPS");
+        options.trust().ifPresent(socket::setTrustOptions);
+        this.sockets = loop.vertx().createNetClient(socket);
+    }
+
+    /** Connects and puts a token, which any right on the hub allows. */
+    public CompletableFuture<?> checkAccess(String hub) {
+        return loop.submit(() -> authorized(hub));
+    }
+
+    public CompletableFuture<HubProperties> hub(String hub) {
+        return read(hub, Map.of("type", Wire.HUB_TYPE))
+                .thenApply(reply -> new HubProperties(
+                        time(reply, "created_at"), List.of(field(reply, "partition_ids", String[].class))));
+    }
+
+    public CompletableFuture<PartitionProperties> partition(String hub, String partition) {
+        return read(hub, Map.of("type", Wire.PARTITION_TYPE, "partition", partition))
+                .thenApply(reply -> {
+                    long last = field(reply, Wire.LAST_SEQUENCE_NUMBER, Number.class)
+                            .longValue();
+                    boolean empty = last < 0 || Objects.equals(reply.get("is_partition_empty"), true);
+                    long first = empty
+                            ? last + 1
+                            : Math.max(
+                                    0,
+                                    field(reply, "begin_sequence_number", Number.class)
+                                            .longValue());
+                    return new PartitionProperties(
+                            first,
+                            last,
+                            field(reply, Wire.LAST_OFFSET, String.class),
+                            time(reply, Wire.LAST_ENQUEUED_TIME));
+                });
+    }
+
+    /** Call it on the loop. The listener hears nothing before this returns. */
+    public Subscription subscribe(Subscription.Request request, Subscription.Listener listener) {
+        PartitionReceiver receiver = new PartitionReceiver(request, options.name(), listener);
+        authorized(request.hub())
+                .whenCompleteAsync(
+                        (open, failure) -> {
+                            if (failure == null) {
+                                receiver.attach(open);
+                            } else {
+                                receiver.ended(Errors.unwrap(failure));
+                            }
+                        },
+                        loop);
+        return receiver;
+    }
+
+    /** Sends events from {@link EventEncoder#event} as one batch, to the key's partition or else to any. */
+    public CompletableFuture<Void> send(String hub, @Nullable String key, List<byte[]> events) {
+        return send(hub, hub, key, events);
+    }
+
+    public CompletableFuture<Void> sendToPartition(String hub, String partition, List<byte[]> events) {
+        return send(hub, hub + "/Partitions/" + partition, null, events);
+    }
+
+    @Override
+    public void close() {
+        sockets.close();
+    }
+
+    private CompletableFuture<Void> send(String hub, String address, @Nullable String key, List<byte[]> events) {
+        boolean single = events.size() == 1;
+        byte[] message = single ? events.getFirst() : EventEncoder.batch(key, events);
+        return loop.submit(() -> authorized(hub)
+                .thenCompose(
+                        open -> open.timed(open.sender(hub, address).send(message, single ? 0 : Wire.BATCH_FORMAT))));
+    }
+
+    private CompletableFuture<Map<?, ?>> read(String hub, Map<String, Object> what) {
+        return loop.submit(() -> authorized(hub).thenCompose(open -> {
+                    Map<String, Object> request = new HashMap<>(what);
+                    request.putAll(Map.of(
+                            "operation",
+                            "READ",
+                            "name",
+                            hub,
+                            "security_token",
+                            open.tokens.sign(hub).text()));
+                    return open.request(Wire.MANAGEMENT, hub, request, null);
+                }))
+                .thenApply(reply ->
+                        reply.getBody() instanceof AmqpValue body && body.getValue() instanceof Map<?, ?> map
+                                ? map
+                                : Map.of());
+    }
+
+    private CompletableFuture<HubConnection> authorized(String hub) {
+        if (connection == null
+                || connection.isCompletedExceptionally()
+                || (connection.isDone() && connection.join().isClosed())) {
+            connection = connect();
+        }
+        return connection.thenCompose(open -> open.tokens.authorize(hub).thenApply(unused -> open));
+    }
+
+    private CompletableFuture<HubConnection> connect() {
+        CompletableFuture<HubConnection> connected = new CompletableFuture<>();
+        sockets.connect(namespace.port(), namespace.host())
+                .onSuccess(socket -> connected.complete(new HubConnection(loop, socket, namespace, options)))
+                .onFailure(failure -> connected.completeExceptionally(Errors.unreachable(namespace, failure)));
+        return connected;
+    }
+
+    private static Instant time(Map<?, ?> reply, String name) {
+        return field(reply, name, Date.class).toInstant();
+    }
+
+    private static <T> T field(Map<?, ?> reply, String name, Class<T> type) {
+        Object value = reply.get(name);
+        if (!type.isInstance(value)) {
+            throw new HubException(
+                    HubException.Kind.TRANSIENT, "The hub's description of itself has no usable " + name + ".");
+        }
+        return type.cast(requireNonNull(value));
+    }
+}

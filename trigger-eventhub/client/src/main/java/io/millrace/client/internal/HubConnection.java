@@ -1,0 +1,167 @@
+package io.millrace.client.internal;
+
+import io.millrace.amqp.internal.ConnectionString;
+import io.millrace.amqp.internal.EventLoop;
+import io.millrace.amqp.internal.HubException;
+import io.millrace.amqp.internal.HubException.Kind;
+import io.millrace.amqp.internal.Pump;
+import io.vertx.core.net.NetSocket;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.apache.qpid.proton.amqp.Symbol;
+import org.apache.qpid.proton.amqp.messaging.Source;
+import org.apache.qpid.proton.amqp.messaging.Target;
+import org.apache.qpid.proton.amqp.transport.ErrorCondition;
+import org.apache.qpid.proton.engine.Connection;
+import org.apache.qpid.proton.engine.Event;
+import org.apache.qpid.proton.engine.Link;
+import org.apache.qpid.proton.engine.Sasl;
+import org.apache.qpid.proton.engine.Session;
+import org.apache.qpid.proton.message.Message;
+import org.jspecify.annotations.Nullable;
+
+/** One AMQP connection and its links. Once closed it stays closed, and all that waited on it has failed. */
+final class HubConnection implements Pump.Listener {
+    private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
+
+    final Tokens tokens;
+    final ConnectionString namespace;
+
+    private final EventLoop loop;
+    private final Duration timeout;
+    private final Pump pump;
+    private final Map<Session, LinkOwner> owners = new LinkedHashMap<>();
+    private final Map<String, EventSender> senders = new HashMap<>();
+    private final Map<String, RequestChannel> channels = new HashMap<>();
+    private @Nullable HubException closure;
+
+    HubConnection(EventLoop loop, NetSocket socket, ConnectionString namespace, ClientOptions options) {
+        this.loop = loop;
+        this.namespace = namespace;
+        this.timeout = options.timeout();
+        this.tokens = new Tokens(this, loop, options);
+        this.pump = new Pump(loop, socket, IDLE_TIMEOUT, HubConnection::anonymous, this);
+        Connection connection = pump.connection();
+        connection.setHostname(namespace.host());
+        connection.setContainer(UUID.randomUUID().toString());
+        connection.setProperties(Map.of(Symbol.valueOf("product"), "millrace"));
+        connection.open();
+        pump.flushSoon();
+    }
+
+    boolean isClosed() {
+        return closure != null;
+    }
+
+    /** A session for each owner, as Microsoft's clients have it, since a session holds only so many links. */
+    Session openSession(LinkOwner owner) {
+        Session session = pump.connection().session();
+        session.open();
+        if (closure == null) {
+            owners.put(session, owner);
+        } else {
+            HubException reason = closure;
+            loop.execute(() -> owner.ended(reason));
+        }
+        pump.flushSoon();
+        return session;
+    }
+
+    /** Names a link's two ends, and returns its source for a filter to be added. */
+    static Source address(Link link, String from, String to) {
+        Source source = new Source();
+        source.setAddress(from);
+        Target target = new Target();
+        target.setAddress(to);
+        link.setSource(source);
+        link.setTarget(target);
+        return source;
+    }
+
+    EventSender sender(String hub, String address) {
+        return senders.compute(
+                address, (unused, old) -> old == null || old.hasEnded() ? new EventSender(this, hub, address) : old);
+    }
+
+    CompletableFuture<Message> request(String node, String hub, Map<String, Object> properties, @Nullable String body) {
+        RequestChannel channel = channels.compute(
+                node, (unused, old) -> old == null || old.hasEnded() ? new RequestChannel(this, node) : old);
+        return timed(channel.request(hub, properties, body));
+    }
+
+    /** Gives the whole connection up if the answer is late, so that nothing sent earlier can overtake a retry. */
+    <T> CompletableFuture<T> timed(CompletableFuture<T> answer) {
+        Runnable cancel = loop.schedule(
+                timeout, () -> pump.close("a request got no answer within " + timeout.toSeconds() + " s"));
+        answer.whenComplete((result, failure) -> cancel.run());
+        return answer;
+    }
+
+    void flushSoon() {
+        pump.flushSoon();
+    }
+
+    @Override
+    public void on(Event event) {
+        switch (event.getType()) {
+            case DELIVERY -> {
+                if (event.getLink().getContext() instanceof LinkOwner owner) {
+                    owner.updated(event.getDelivery());
+                }
+            }
+            case LINK_REMOTE_OPEN -> {
+                Link link = event.getLink();
+                // A refusal looks like an attach with no ends, and its detach follows.
+                boolean accepted = link.getRemoteSource() != null || link.getRemoteTarget() != null;
+                if (accepted && link.getContext() instanceof LinkOwner owner) {
+                    owner.opened();
+                }
+            }
+            case LINK_REMOTE_CLOSE, LINK_REMOTE_DETACH -> {
+                event.getLink().close();
+                end(event.getSession(), event.getLink().getRemoteCondition());
+            }
+            case SESSION_REMOTE_CLOSE -> {
+                end(event.getSession(), event.getSession().getRemoteCondition());
+                event.getSession().free();
+            }
+            case CONNECTION_REMOTE_CLOSE ->
+                pump.close("the service closed it: "
+                        + event.getConnection().getRemoteCondition().getDescription());
+            default -> {}
+        }
+    }
+
+    @Override
+    public void turnEnded() {
+        List.copyOf(owners.values()).forEach(LinkOwner::turnEnded);
+    }
+
+    @Override
+    public void closed(String reason) {
+        HubException lost = new HubException(
+                Kind.TRANSIENT, "The connection to %s was lost because %s.".formatted(namespace, reason));
+        closure = lost;
+        List<LinkOwner> all = List.copyOf(owners.values());
+        owners.clear();
+        all.forEach(owner -> owner.ended(lost));
+    }
+
+    private void end(Session session, @Nullable ErrorCondition error) {
+        session.close();
+        LinkOwner owner = owners.remove(session);
+        if (owner != null) {
+            owner.ended(Errors.of(namespace, owner.hub(), error));
+        }
+    }
+
+    private static void anonymous(Sasl sasl) {
+        sasl.client();
+        sasl.setMechanisms("ANONYMOUS");
+    }
+}

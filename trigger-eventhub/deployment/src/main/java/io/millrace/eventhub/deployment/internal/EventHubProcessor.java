@@ -1,0 +1,56 @@
+package io.millrace.eventhub.deployment.internal;
+
+import io.millrace.api.EventHubOutput;
+import io.millrace.api.EventHubTrigger;
+import io.millrace.eventhub.internal.Connections;
+import io.millrace.eventhub.internal.DrainOnShutdown;
+import io.millrace.eventhub.internal.EventHubHost;
+import io.millrace.eventhub.internal.HealthChecks;
+import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem;
+import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
+import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
+import io.quarkus.deployment.annotations.BuildStep;
+import io.quarkus.deployment.builditem.FeatureBuildItem;
+import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
+import io.quarkus.deployment.builditem.ShutdownListenerBuildItem;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Plugs the Event Hubs annotations and host into an app. */
+class EventHubProcessor {
+    static final String FEATURE = "millrace-eventhub";
+
+    @BuildStep
+    FeatureBuildItem feature() {
+        return new FeatureBuildItem(FEATURE);
+    }
+
+    @BuildStep
+    List<BindingAnnotationBuildItem> annotations() {
+        return List.of(
+                new BindingAnnotationBuildItem(EventHubTrigger.class, Role.TRIGGER, Connections.KIND),
+                new BindingAnnotationBuildItem(EventHubOutput.class, Role.OUTPUT, Connections.KIND));
+    }
+
+    @BuildStep
+    AdditionalBeanBuildItem beans() {
+        return AdditionalBeanBuildItem.builder()
+                .addBeanClasses(Connections.class, EventHubHost.class, HealthChecks.class)
+                .setUnremovable()
+                .build();
+    }
+
+    @BuildStep
+    ShutdownListenerBuildItem drainOnShutdown() {
+        return new ShutdownListenerBuildItem(new DrainOnShutdown());
+    }
+
+    /** The SDK logs each failed request as an error, with a text that can quote its signature. We report them ourselves. */
+    @BuildStep
+    List<RunTimeConfigurationDefaultBuildItem> quietTheStorageSdk() {
+        return Stream.of("com.azure.core.implementation.http", "com.azure.core.http", "com.azure.storage")
+                .map(category -> new RunTimeConfigurationDefaultBuildItem(
+                        "quarkus.log.category.\"" + category + "\".level", "OFF"))
+                .toList();
+    }
+}

@@ -1,0 +1,108 @@
+package io.millrace.ledger.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.millrace.store.Entry;
+import io.millrace.store.Store;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLEncoder;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How our own records are named and written: as versioned JSON, in one metadata value. */
+final class Records {
+    /** No namespace's host can be called this, so nothing of the SDKs' is under it. */
+    static final String ROOT = "_millrace/";
+
+    static final String FIELD = "millrace";
+    static final byte[] NO_BODY = {};
+
+    private static final int FORMAT = 1;
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null))
+            .build();
+
+    private Records() {}
+
+    /** Makes any text one part of a name, the same in any letter case. */
+    static String part(String text) {
+        return URLEncoder.encode(text.toLowerCase(Locale.ROOT), UTF_8)
+                .replace("%24", "$")
+                .replaceAll("^\\.|\\.$", "%2E");
+    }
+
+    static String lastPart(Entry entry) {
+        return entry.name().substring(entry.name().lastIndexOf('/') + 1);
+    }
+
+    static Map<String, String> metadata(Record value) {
+        return Map.of(FIELD, write(value));
+    }
+
+    static String write(Record value) {
+        String members = json(value).substring(1);
+        return "{\"format\":" + FORMAT + (members.equals("}") ? "" : ",") + members;
+    }
+
+    static String json(Record value) {
+        try {
+            // DEL is ASCII, but no header may hold it.
+            return JSON.writeValueAsString(value).replace("\u007F", "\\u007F");
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static <T> T read(Entry entry, Class<T> type) throws IOException {
+        return read(entry.name(), entry.metadata().getOrDefault(FIELD, "").getBytes(UTF_8), type);
+    }
+
+    static <T> T read(String name, byte[] json, Class<T> type) throws IOException {
+        JsonNode tree = tree(name, json);
+        if (tree.path("format").asInt() != FORMAT) {
+            throw new IOException("The record " + name + " is not in format " + FORMAT
+                    + ". If a later version of Millrace wrote it, use that version.");
+        }
+        return JSON.treeToValue(tree, type);
+    }
+
+    static JsonNode tree(String name, byte[] json) throws IOException {
+        try {
+            return JSON.readTree(json);
+        } catch (JsonProcessingException e) {
+            throw new IOException("The record " + name + " is damaged: it is not JSON. Restore or delete it.", e);
+        }
+    }
+
+    static <T> Optional<Stored<T>> get(Store store, String name, Class<T> type) throws IOException {
+        Optional<Entry> entry = store.get(name);
+        return entry.isEmpty() ? Optional.empty() : Optional.of(Stored.of(read(entry.get(), type), entry.get()));
+    }
+
+    /** Creates if there is no version yet, and otherwise updates that version. */
+    static Optional<String> put(Store store, String name, Map<String, String> metadata, @Nullable String version)
+            throws IOException {
+        return version == null ? store.create(name, metadata, NO_BODY) : store.update(name, metadata, version);
+    }
+
+    /** Writes whatever was there before. */
+    static void overwrite(Store store, String name, Map<String, String> metadata) throws IOException {
+        if (store.update(name, metadata, Entry.ANY_VERSION).isEmpty()) {
+            store.create(name, metadata, NO_BODY);
+        }
+    }
+}

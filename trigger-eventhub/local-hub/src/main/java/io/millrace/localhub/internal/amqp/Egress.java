@@ -1,0 +1,131 @@
+package io.millrace.localhub.internal.amqp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.amqp.internal.EventEncoder;
+import io.millrace.amqp.internal.HubException;
+import io.millrace.amqp.internal.HubException.Kind;
+import io.millrace.amqp.internal.Pump;
+import io.millrace.amqp.internal.StartPosition;
+import io.millrace.amqp.internal.Transfers;
+import io.millrace.amqp.internal.Wire;
+import io.millrace.localhub.internal.log.EventLog;
+import io.millrace.localhub.internal.model.Namespace;
+import io.millrace.localhub.internal.model.Partition;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.qpid.proton.amqp.DescribedType;
+import org.apache.qpid.proton.amqp.Symbol;
+import org.apache.qpid.proton.amqp.messaging.Source;
+import org.apache.qpid.proton.amqp.transport.SenderSettleMode;
+import org.apache.qpid.proton.engine.Sender;
+import org.jspecify.annotations.Nullable;
+
+/** A link on which a client reads a partition. */
+final class Egress implements Attachment, Partition.Reader {
+    /** How much one link sends before the others have their turn. */
+    private static final int BYTES_PER_TURN = 256 << 10;
+
+    private final Sender link;
+    private final Partition partition;
+    private final String group;
+    private final Runnable access;
+    private final Namespace namespace;
+    private final Pump pump;
+    private final Map<Symbol, Object> properties;
+    private final boolean wantsMetrics;
+    private final EventLog.Cursor cursor;
+    private long sent;
+    private @Nullable HubException eviction;
+
+    Egress(Sender link, Partition partition, String group, Runnable access, Namespace namespace, Pump pump) {
+        this.link = link;
+        this.partition = partition;
+        this.group = group;
+        this.access = access;
+        this.namespace = namespace;
+        this.pump = pump;
+        this.properties = requireNonNullElse(link.getRemoteProperties(), Map.of());
+        Symbol[] desired = link.getRemoteDesiredCapabilities();
+        this.wantsMetrics = desired != null && List.of(desired).contains(Wire.RUNTIME_METRICS);
+        this.cursor = partition.attach(this, start((Source) link.getRemoteSource()));
+        // Whatever was asked for: the Go client regains credit only for transfers that arrive settled.
+        link.setSenderSettleMode(SenderSettleMode.SETTLED);
+    }
+
+    @Override
+    public void work() {
+        if (eviction != null) {
+            throw eviction;
+        }
+        access.run();
+        if (link.getCredit() <= 0 || pump.socketFull() || link.getSession().getOutgoingBytes() > BYTES_PER_TURN) {
+            return;
+        }
+        byte[] metrics =
+                wantsMetrics ? EventEncoder.runtimeMetrics(partition.log().properties(), namespace.now()) : new byte[0];
+        for (int bytes = 0; link.getCredit() > 0 && bytes < BYTES_PER_TURN; ) {
+            byte[] event = cursor.next();
+            if (event == null) {
+                link.drained();
+                return;
+            }
+            byte[] message = wantsMetrics
+                    ? ByteBuffer.allocate(metrics.length + event.length)
+                            .put(metrics)
+                            .put(event)
+                            .array()
+                    : event;
+            Transfers.send(link, sent++, 0, message).settle();
+            bytes += message.length;
+        }
+        pump.flushSoon();
+    }
+
+    @Override
+    public void detached() {
+        partition.detach(this);
+        cursor.close();
+    }
+
+    @Override
+    public String group() {
+        return group;
+    }
+
+    @Override
+    public String name() {
+        return String.valueOf(properties.getOrDefault(Wire.RECEIVER_NAME, "nil"));
+    }
+
+    @Override
+    public OptionalLong epoch() {
+        return properties.get(Wire.EPOCH) instanceof Number epoch
+                ? OptionalLong.of(epoch.longValue())
+                : OptionalLong.empty();
+    }
+
+    @Override
+    public void eventsArrived() {
+        pump.flushSoon();
+    }
+
+    @Override
+    public void evicted(HubException reason) {
+        eviction = reason;
+        pump.flushSoon();
+    }
+
+    private static StartPosition start(Source source) {
+        Object filter = source.getFilter() == null ? null : source.getFilter().get(Wire.SELECTOR);
+        if (filter == null) {
+            return StartPosition.OLDEST;
+        }
+        return StartPosition.parse(
+                        String.valueOf(filter instanceof DescribedType described ? described.getDescribed() : filter))
+                .orElseThrow(() -> new HubException(
+                        Kind.NOT_ALLOWED, "The filter is not a start position by offset, sequence number or time."));
+    }
+}

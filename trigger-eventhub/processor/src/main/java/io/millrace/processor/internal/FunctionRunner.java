@@ -1,0 +1,129 @@
+package io.millrace.processor.internal;
+
+import io.millrace.amqp.internal.HubProperties;
+import io.millrace.engine.internal.Dispatcher;
+import io.millrace.engine.internal.Loop;
+import io.millrace.ledger.internal.DeadLetters;
+import io.millrace.ledger.internal.Member.Duty;
+import io.millrace.ledger.internal.Member.PartitionReport;
+import io.millrace.processor.internal.fleet.Fleet;
+import io.millrace.processor.internal.partition.PartitionContext;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** A function that has started on this host: its calls, its partitions and its housekeeping. */
+final class FunctionRunner {
+    private static final System.Logger LOG = System.getLogger("io.millrace.host");
+    private static final Duration DESCRIBE_INTERVAL = Duration.ofSeconds(30);
+    private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(10);
+
+    final Dispatcher dispatcher;
+    final Holdings holdings;
+
+    private final PartitionContext context;
+    private final Optional<Duration> deadLetterRetention;
+    private final Loop loop;
+    private final Redriver redriver;
+    private Map<String, Long> peerSuccesses = Map.of();
+    private long describedAt;
+    private long sweptAt;
+    private boolean paused;
+
+    FunctionRunner(
+            PartitionContext context, HubProperties hub, Optional<Duration> deadLetterRetention, Runnable changed) {
+        this.context = context;
+        this.deadLetterRetention = deadLetterRetention;
+        this.loop = context.env().loop();
+        this.dispatcher = context.dispatcher();
+        this.holdings = new Holdings(context, hub.partitions(), changed);
+        this.redriver = new Redriver(context);
+        this.describedAt = loop.nanoTime();
+        this.sweptAt = loop.nanoTime() - SWEEP_INTERVAL.toNanos();
+    }
+
+    CompletableFuture<?> review(Fleet fleet) {
+        followPause(fleet.live().paused().contains(context.function()));
+        hearOfSuccesses(fleet);
+        redriver.review(fleet);
+        lookForNewPartitions();
+        sweepDeadLetters(fleet.storeTime());
+        return holdings.review(fleet);
+    }
+
+    Duty duty() {
+        return new Duty(
+                context.function(),
+                context.ledger().group().path(),
+                String.join(" ", holdings.asking()),
+                paused && dispatcher.idle(),
+                dispatcher.successes(),
+                dispatcher.keyless());
+    }
+
+    List<PartitionReport> reports() {
+        return holdings.reports();
+    }
+
+    CompletableFuture<?> leave(Duration patience) {
+        return CompletableFuture.allOf(holdings.leave(patience), redriver.stop());
+    }
+
+    private void followPause(boolean pause) {
+        if (pause != paused) {
+            paused = pause;
+            dispatcher.pause(pause);
+            LOG.log(
+                    Level.INFO,
+                    context.function()
+                            + (pause
+                                    ? " is paused until 'millrace resume " + context.function() + "'"
+                                    : " is resumed"));
+        }
+    }
+
+    private void hearOfSuccesses(Fleet fleet) {
+        Map<String, Long> latest = new HashMap<>();
+        String group = context.ledger().group().path();
+        fleet.others()
+                .forEach(member -> member.duty(group).ifPresent(duty -> latest.put(member.id(), duty.successes())));
+        if (latest.entrySet().stream()
+                .anyMatch(peer -> peer.getValue() > peerSuccesses.getOrDefault(peer.getKey(), Long.MAX_VALUE))) {
+            dispatcher.succeededElsewhere();
+        }
+        peerSuccesses = latest;
+    }
+
+    /** A failure goes unreported here, since every partition's link reports the same. */
+    private void lookForNewPartitions() {
+        if (loop.hasElapsed(DESCRIBE_INTERVAL, describedAt)) {
+            describedAt = loop.nanoTime();
+            context.positions().hub().thenAccept(hub -> holdings.partitionsAre(hub.partitions()));
+        }
+    }
+
+    private void sweepDeadLetters(Instant storeTime) {
+        if (deadLetterRetention.isPresent()
+                && holdings.holdsFirstPartition()
+                && loop.hasElapsed(SWEEP_INTERVAL, sweptAt)) {
+            sweptAt = loop.nanoTime();
+            DeadLetters letters = context.app().deadLetters(context.function());
+            context.env()
+                    .io()
+                    .call(() -> letters.removeOlderThan(storeTime.minus(deadLetterRetention.get())))
+                    .thenAccept(removed -> {
+                        if (removed > 0) {
+                            LOG.log(
+                                    Level.INFO,
+                                    "%s: Removed %d dead letters that were past their retention."
+                                            .formatted(context.function(), removed));
+                        }
+                    });
+        }
+    }
+}

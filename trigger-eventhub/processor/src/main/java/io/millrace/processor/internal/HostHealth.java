@@ -1,0 +1,24 @@
+package io.millrace.processor.internal;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How a host is doing.
+ *
+ * @param starting the functions that have not yet been created, or have not yet reached their hub and store
+ * @param stuck the functions with a call that ignores its interrupt
+ * @param faults all that is being retried
+ * @param partitions those that each function runs on
+ */
+public record HostHealth(
+        boolean stopping,
+        List<String> starting,
+        List<String> stuck,
+        List<String> faults,
+        Map<String, List<String>> partitions,
+        long bufferedBytes) {
+    public boolean ready() {
+        return !stopping && starting.isEmpty();
+    }
+}

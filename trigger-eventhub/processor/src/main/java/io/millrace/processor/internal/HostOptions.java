@@ -1,0 +1,11 @@
+package io.millrace.processor.internal;
+
+import java.time.Duration;
+
+/**
+ * What one host is called, and its limits.
+ *
+ * @param hostName goes into the member's id, for people to recognise
+ * @param drainTime how long running calls have to end before their partition moves anyway
+ */
+public record HostOptions(String app, String hostName, long bufferBytes, Duration drainTime) {}

@@ -1,0 +1,30 @@
+package io.millrace.processor.internal;
+
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Where a function begins on partitions that have no checkpoint. It counts only the first time that a group is read. */
+public sealed interface Start {
+    enum Fixed implements Start {
+        OLDEST,
+        LATEST,
+        /** Refuse to run unless some checkpoint is found. */
+        CHECKPOINT
+    }
+
+    record At(Instant time) implements Start {}
+
+    static Optional<Start> parse(String text) {
+        try {
+            return Optional.of(new At(OffsetDateTime.parse(text.strip()).toInstant()));
+        } catch (DateTimeParseException notATime) {
+            return Arrays.stream(Fixed.values())
+                    .filter(fixed -> fixed.name().equalsIgnoreCase(text.strip()))
+                    .<Start>map(fixed -> fixed)
+                    .findFirst();
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package io.millrace.processor.internal.env;
+
+import io.millrace.amqp.internal.HubProperties;
+import io.millrace.amqp.internal.PartitionProperties;
+import io.millrace.amqp.internal.StartPosition;
+import io.millrace.client.internal.HubClient;
+import io.millrace.client.internal.Subscription;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A consumer group of a real hub.
+ *
+ * @param exclusive true for an owner; false to look without disturbing one
+ */
+public record HubSource(HubClient client, String hub, String group, boolean exclusive) implements Source {
+    @Override
+    public CompletableFuture<HubProperties> describe() {
+        return client.hub(hub);
+    }
+
+    @Override
+    public CompletableFuture<PartitionProperties> describe(String partition) {
+        return client.partition(hub, partition);
+    }
+
+    @Override
+    public Subscription open(String partition, StartPosition start, Subscription.Listener listener) {
+        return client.subscribe(new Subscription.Request(hub, group, partition, start, exclusive), listener);
+    }
+}

@@ -1,0 +1,165 @@
+package io.millrace.processor.internal.partition;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.millrace.ledger.internal.AppLedger;
+import io.millrace.ledger.internal.Checkpoint;
+import io.millrace.ledger.internal.GroupLedger;
+import io.millrace.ledger.internal.Ownership;
+import io.millrace.ledger.internal.Stored;
+import io.millrace.processor.internal.env.Environment;
+import io.millrace.processor.internal.env.Offload;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The store's side of one tenure. It keeps two promises whatever writes are lost or late: a checkpoint never moves back,
+ * and once a successor has fenced, this tenure cannot write one.
+ *
+ * <ol>
+ *   <li>Claim the partition with a conditional write.
+ *   <li>Read the checkpoint and its version.
+ *   <li>Prove ownership with another conditional write. A listing never proves it.
+ *   <li>Write the checkpoint on that version, which outdates the version that any former owner holds.
+ *   <li>After any checkpoint write that is refused or in doubt, go back to step 2.
+ * </ol>
+ *
+ * <p>Step 3 must come between 2 and 4: with the proof first, a successor could fence in between, and we would read and
+ * then overwrite its version. Operations run one at a time, and any that fails may be called again.
+ */
+public final class Fence {
+    /** Says that the partition belongs to someone else. */
+    public static final class Lost extends RuntimeException {
+        private Lost(String partition) {
+            super("Partition " + partition + " was taken by another reader.", null, false, false);
+        }
+    }
+
+    /** Says what to write, given what is stored. */
+    public interface Choice {
+        CompletableFuture<Checkpoint> given(Optional<Stored<Checkpoint>> stored);
+    }
+
+    private final Offload io;
+    private final AppLedger app;
+    private final GroupLedger ledger;
+    private final String partition;
+    private final Ownership ours;
+    private final CompletableFuture<Void> lost = new CompletableFuture<>();
+    private CompletableFuture<?> lastOperation = completedFuture(true);
+    private @Nullable String ownershipVersion;
+
+    /** Our last checkpoint write, unless a later one is in doubt. */
+    private @Nullable Written written;
+
+    private record Written(Checkpoint checkpoint, String version) {}
+
+    public Fence(Environment env, AppLedger app, GroupLedger ledger, String partition, String owner) {
+        this.io = env.io();
+        this.app = app;
+        this.ledger = ledger;
+        this.partition = partition;
+        this.ours = new Ownership(owner, env.newId());
+    }
+
+    /** Completes when an operation finds that the partition is no longer ours. */
+    public CompletableFuture<Void> lost() {
+        return lost;
+    }
+
+    /** Step 1, on the ownership as it was listed. False means that someone else was first, or still holds it. */
+    public CompletableFuture<Boolean> claim(Optional<Stored<Ownership>> listed) {
+        String former = listed.map(stored -> stored.value().owner()).orElse("");
+        // The listing of members may be older than the listing that named this owner.
+        boolean mustBeGone = former.startsWith(Ownership.OUR_PREFIX) && !former.equals(ours.owner());
+        ownershipVersion = listed.map(Stored::version).orElse(null);
+        return inTurn(() -> (mustBeGone ? io.call(() -> app.isMember(former)) : completedFuture(false))
+                .thenCompose(alive -> alive ? completedFuture(false) : tryWrite(ours)));
+    }
+
+    /** Steps 2 to 4. Gives what was written. */
+    public CompletableFuture<Checkpoint> establish(Choice choice) {
+        return inTurn(() -> fence(choice));
+    }
+
+    /** Makes the stored checkpoint at least this. */
+    public CompletableFuture<Checkpoint> save(Checkpoint mark) {
+        Choice greater = stored -> completedFuture(
+                stored.map(Stored::value).filter(found -> found.isAheadOf(mark)).orElse(mark));
+        return inTurn(() -> {
+            Written last = written;
+            if (last == null) {
+                return fence(greater);
+            }
+            if (last.checkpoint().equals(mark) || last.checkpoint().isAheadOf(mark)) {
+                return completedFuture(last.checkpoint());
+            }
+            return write(mark, last.version(), greater);
+        });
+    }
+
+    /** Step 3 alone, which also renews the ownership in the eyes of SDK hosts. */
+    public CompletableFuture<?> prove() {
+        return inTurn(() -> writeOwnership(ours));
+    }
+
+    /** Names a successor, or nobody if that is empty. Having lost the partition already is as good. */
+    public CompletableFuture<?> passTo(String successor) {
+        return inTurn(() -> writeOwnership(new Ownership(successor, "")))
+                .exceptionallyCompose(failure -> lost.isDone() ? completedFuture(true) : failedFuture(failure));
+    }
+
+    private CompletableFuture<Checkpoint> fence(Choice choice) {
+        return io.call(() -> ledger.checkpoint(partition))
+                .thenCompose(stored -> choice.given(stored)
+                        .thenCompose(chosen -> writeOwnership(ours)
+                                .thenCompose(proven -> write(
+                                        chosen, stored.map(Stored::version).orElse(null), choice))));
+    }
+
+    private CompletableFuture<Checkpoint> write(Checkpoint checkpoint, @Nullable String version, Choice ifRefused) {
+        written = null;
+        return io.call(() -> ledger.putCheckpoint(partition, checkpoint, version))
+                .thenCompose(next -> {
+                    if (next.isEmpty()) {
+                        return fence(ifRefused);
+                    }
+                    written = new Written(checkpoint, next.get());
+                    return completedFuture(checkpoint);
+                });
+    }
+
+    /** A refusal may only mean that an earlier write of ours, whose reply was lost, did happen. */
+    private CompletableFuture<Boolean> writeOwnership(Ownership ownership) {
+        return tryWrite(ownership)
+                .thenCompose(done -> done
+                        ? completedFuture(true)
+                        : io.call(() -> ledger.ownership(partition)).thenCompose(found -> {
+                            if (found.isEmpty() || !found.get().value().equals(ours)) {
+                                lost.complete(null);
+                                throw new Lost(partition);
+                            }
+                            ownershipVersion = found.get().version();
+                            return writeOwnership(ownership);
+                        }));
+    }
+
+    private CompletableFuture<Boolean> tryWrite(Ownership ownership) {
+        String version = ownershipVersion;
+        return io.call(() -> ledger.putOwnership(partition, ownership, version)).thenApply(next -> {
+            next.ifPresent(newer -> ownershipVersion = newer);
+            return next.isPresent();
+        });
+    }
+
+    private <T> CompletableFuture<T> inTurn(Supplier<CompletableFuture<T>> operation) {
+        CompletableFuture<T> result = lastOperation
+                .handle((value, failure) -> lost.isDone())
+                .thenCompose(isLost -> isLost ? failedFuture(new Lost(partition)) : operation.get());
+        lastOperation = result;
+        return result;
+    }
+}

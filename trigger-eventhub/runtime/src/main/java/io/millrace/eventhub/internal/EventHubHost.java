@@ -1,0 +1,163 @@
+package io.millrace.eventhub.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.api.PartitionAssigned;
+import io.millrace.api.PartitionRevoked;
+import io.millrace.eventhub.internal.Connections.Endpoint;
+import io.millrace.functions.internal.DeployedFunction;
+import io.millrace.functions.internal.Functions;
+import io.millrace.functions.internal.FunctionsConfig;
+import io.millrace.ledger.internal.Group;
+import io.millrace.processor.internal.Host;
+import io.millrace.processor.internal.HostHealth;
+import io.millrace.processor.internal.HostOptions;
+import io.millrace.processor.internal.HostedFunction;
+import io.millrace.processor.internal.Start;
+import io.millrace.processor.internal.env.Environment;
+import io.millrace.processor.internal.env.HubSource;
+import io.millrace.processor.internal.partition.PartitionObserver;
+import io.millrace.store.Store;
+import io.millrace.store.internal.Stores;
+import io.quarkus.runtime.ApplicationConfig;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.runtime.configuration.MemorySize;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Ties a processor host to the app's life. */
+@Singleton
+public class EventHubHost {
+    private static final long MIN_BUFFER_SIZE = 4 << 20;
+
+    private final Functions functions;
+    private final Connections connections;
+    private final EventHubConfig config;
+    private final FunctionsConfig functionsConfig;
+    private final ApplicationConfig application;
+    private final BeanManager beans;
+    private volatile @Nullable Host host;
+
+    EventHubHost(
+            Functions functions,
+            Connections connections,
+            EventHubConfig config,
+            FunctionsConfig functionsConfig,
+            ApplicationConfig application,
+            BeanManager beans) {
+        this.functions = functions;
+        this.connections = connections;
+        this.config = config;
+        this.functionsConfig = functionsConfig;
+        this.application = application;
+        this.beans = beans;
+    }
+
+    /** Last among the observers, so that the app's own start-up is done before its first event. */
+    void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER + 1000) StartupEvent event) {
+        try {
+            List<DeployedFunction> deployed = functions.triggeredBy(Connections.KIND);
+            if (!deployed.isEmpty()) {
+                List<HostedFunction> hosted =
+                        deployed.stream().map(this::hosted).toList();
+                Host created = new Host(
+                        Environment.real(connections.loop(), store(deployed), functions.threads()), options(), hosted);
+                host = created;
+                created.start();
+            }
+        } catch (IllegalArgumentException badSetting) {
+            // Quarkus prints this kind alone, without a stack trace.
+            throw new ConfigurationException(badSetting.getMessage());
+        }
+    }
+
+    /** For a start that failed halfway. Otherwise {@link DrainOnShutdown} has stopped the host already. */
+    void stop(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE) ShutdownEvent event) {
+        stop().join();
+    }
+
+    CompletableFuture<Void> stop() {
+        Host running = host;
+        return running == null ? completedFuture(null) : running.stop();
+    }
+
+    /** Empty if the app has no function to run. */
+    Optional<CompletableFuture<HostHealth>> health() {
+        return Optional.ofNullable(host).map(Host::health);
+    }
+
+    private HostedFunction hosted(DeployedFunction function) {
+        Endpoint endpoint = connections.endpoint(function.trigger());
+        String group = function.trigger().resolve("consumerGroup");
+        String name = function.policy().name();
+        FunctionsConfig.Tuning tuning = function.tuning();
+        Start start = Start.parse(tuning.start())
+                .orElseThrow(() -> new ConfigurationException(
+                        "millrace.functions.%s.start must be oldest, latest, checkpoint, or a time with its zone, such as 2026-01-31T08:00:00Z."
+                                .formatted(name)));
+        if (start instanceof Start.At at && at.time().isAfter(Instant.now())) {
+            throw new ConfigurationException(
+                    "millrace.functions.%s.start is in the future. Give a time that has passed, or 'latest'."
+                            .formatted(name));
+        }
+        return new HostedFunction(
+                function.policy(),
+                new Group(endpoint.namespace().host(), endpoint.hub(), group),
+                endpoint.connectionName(),
+                new HubSource(endpoint.client(), endpoint.hub(), group, true),
+                function.handler(),
+                new CdiEvents(name, beans),
+                new HostedFunction.Settings(
+                        start,
+                        tuning.replaces().orElse(""),
+                        tuning.legacyPrefix().orElse(""),
+                        tuning.deadLetterRetention()));
+    }
+
+    private Store store(List<DeployedFunction> deployed) {
+        boolean allLocal = deployed.stream()
+                .allMatch(function ->
+                        connections.endpoint(function.trigger()).namespace().isLocal());
+        if (config.storage().isEmpty() && !allLocal) {
+            throw new ConfigurationException(
+                    "millrace.storage is not set. Set MILLRACE_STORAGE to the Blob Storage connection string that all of this app's "
+                            + "instances share. Only beside the local hub is a folder the default, since an instance with checkpoints of its own would take partitions from the others.");
+        }
+        return Stores.open(config.storage().orElse(Stores.LOCAL_DEFAULT), config.storageContainer());
+    }
+
+    private HostOptions options() {
+        long bufferSize = functionsConfig
+                .bufferSize()
+                .map(MemorySize::asLongValue)
+                .orElse(Runtime.getRuntime().maxMemory() / 4);
+        if (bufferSize < MIN_BUFFER_SIZE) {
+            throw new ConfigurationException(
+                    "millrace.buffer-size must be at least 4M, to hold a few of the largest events.");
+        }
+        return new HostOptions(
+                application.name().orElse("app"), Connections.hostName(), bufferSize, functionsConfig.drainTime());
+    }
+
+    private record CdiEvents(String function, BeanManager beans) implements PartitionObserver {
+        @Override
+        public void assigned(String partition) {
+            beans.getEvent().select(PartitionAssigned.class).fire(new PartitionAssigned(function, partition));
+        }
+
+        @Override
+        public void revoked(String partition, boolean lost) {
+            beans.getEvent().select(PartitionRevoked.class).fire(new PartitionRevoked(function, partition, lost));
+        }
+    }
+}

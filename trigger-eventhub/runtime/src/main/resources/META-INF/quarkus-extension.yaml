@@ -1,0 +1,2 @@
+name: Millrace Event Hubs
+description: Runs annotated functions on Azure Event Hubs
