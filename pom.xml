@@ -29,14 +29,18 @@
     <module>trigger-eventhub/client</module>
     <module>trigger-eventhub/ledger</module>
     <module>trigger-eventhub/processor</module>
+    <module>testing/simulation</module>
     <module>trigger-eventhub/runtime</module>
     <module>trigger-eventhub/deployment</module>
     <module>cli</module>
     <module>examples/thermostat</module>
+    <module>benchmarks/app</module>
+    <module>benchmarks/driver</module>
   </modules>
 
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
@@ -210,7 +214,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>

@@ -96,6 +96,11 @@ public final class Dispatcher {
         judge.succeeded();
     }
 
+    /** Notes that another host has given up on an event while no call succeeded, so that this one need not. */
+    public synchronized void allowanceSpentElsewhere() {
+        judge.allowanceSpentElsewhere(loop.nanoTime());
+    }
+
     public synchronized long successes() {
         return successes;
     }

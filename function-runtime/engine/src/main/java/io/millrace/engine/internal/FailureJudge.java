@@ -21,6 +21,9 @@ final class FailureJudge {
 
     record DeadLetter() implements Verdict {}
 
+    /** A dead letter if no other host has just made one without evidence, and otherwise a retry. */
+    record DeadLetterIfAllowed(Retry otherwise) implements Verdict {}
+
     record Retry(History history, Reason reason) implements Verdict {}
 
     enum Reason {
@@ -52,6 +55,10 @@ final class FailureJudge {
         lastBlindLetter = OptionalLong.empty();
     }
 
+    void allowanceSpentElsewhere(long now) {
+        lastBlindLetter = OptionalLong.of(now);
+    }
+
     /** Whether an event that can never succeed may become a dead letter at once. */
     boolean allowRejection() {
         if (rejectionsInARow == MAX_REJECTIONS_IN_A_ROW) {
@@ -75,12 +82,13 @@ final class FailureJudge {
         if (!hopeless && policy.waitsOn(failure)) {
             return new Retry(history, Reason.TOLD_TO_WAIT);
         }
-        boolean outOfTries = history.failures() >= policy.maxAttempts();
-        if (history.attempts() >= policy.maxAttempts() || (outOfTries && allowBlindLetter(now))) {
+        if (history.attempts() >= policy.maxAttempts()) {
             return new DeadLetter();
         }
-        return new Retry(
+        boolean outOfTries = history.failures() >= policy.maxAttempts();
+        Retry retry = new Retry(
                 history, hopeless ? Reason.BAD_DEPLOY : outOfTries && !counts ? Reason.OUTAGE : Reason.ATTEMPTS_LEFT);
+        return outOfTries && allowBlindLetter(now) ? new DeadLetterIfAllowed(retry) : retry;
     }
 
     private boolean allowBlindLetter(long now) {

@@ -8,10 +8,13 @@ import java.util.concurrent.CompletionStage;
 
 /** One partition's way into a function: all that a trigger sees of the engine. Any thread may call it. */
 public interface Lane {
-    /** What a lane needs of whoever feeds it. Neither method may block. */
+    /** What a lane needs of whoever feeds it. No method may block. */
     interface Owner {
         /** Says, on the loop, that {@link Lane#room()} is worth asking again after it gave 0. */
         void roomFreed();
+
+        /** Asks that this host, of all that run the function, may give up on an event while no call succeeds. */
+        CompletionStage<Boolean> claimOutageAllowance();
 
         /** Stores a dead letter, however many tries that takes. The event is finished once this completes. */
         CompletionStage<?> deadLetter(Incoming event, Throwable cause, int failures);

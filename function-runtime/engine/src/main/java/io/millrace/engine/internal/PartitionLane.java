@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Ordering;
 import io.millrace.engine.internal.FailureJudge.Retry;
+import io.millrace.engine.internal.FailureJudge.Verdict;
 import io.millrace.engine.internal.FunctionPolicy.Batching;
 import java.time.Duration;
 import java.time.Instant;
@@ -248,15 +249,35 @@ final class PartitionLane extends CallSource implements Lane {
             return;
         }
         Slot slot = slots.getFirst();
-        if (dispatcher.judge.failed(slot.history, failure, rejected, now) instanceof Retry retry) {
-            slot.history = retry.history();
-            faults.retrying(slot, failure, retry.reason());
-            strands.putBack(slots);
-            later(policy.retry().backoff().after(slot.failures(), dispatcher.random), () -> strands.release(slots));
+        Verdict verdict = dispatcher.judge.failed(slot.history, failure, rejected, now);
+        if (verdict instanceof Retry retry) {
+            retryLater(slot, failure, retry);
+        } else if (verdict instanceof FailureJudge.DeadLetterIfAllowed conditional) {
+            giveUpIfAllowed(slot, failure, conditional.otherwise());
         } else {
-            deadLetter(slot, failure);
-            strands.release(slots);
+            giveUp(slot, failure);
         }
+    }
+
+    private void retryLater(Slot slot, Throwable failure, Retry retry) {
+        slot.history = retry.history();
+        faults.retrying(slot, failure, retry.reason());
+        strands.putBack(List.of(slot));
+        later(policy.retry().backoff().after(slot.failures(), dispatcher.random), () -> strands.release(List.of(slot)));
+    }
+
+    private void giveUpIfAllowed(Slot slot, Throwable failure, Retry otherwise) {
+        unsettled++;
+        dispatcher.loop.execute(() -> owner.claimOutageAllowance().thenAccept(allowed -> {
+            synchronized (dispatcher) {
+                settle(allowed ? () -> giveUp(slot, failure) : () -> retryLater(slot, failure, otherwise));
+            }
+        }));
+    }
+
+    private void giveUp(Slot slot, Throwable failure) {
+        deadLetter(slot, failure);
+        strands.release(List.of(slot));
     }
 
     private void ship(List<Outbox.Item> outputs, List<Slot> slots) {

@@ -1,6 +1,7 @@
 package io.millrace.amqp.internal;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.qpid.proton.Proton;
 import org.apache.qpid.proton.codec.DroppingWritableBuffer;
@@ -48,9 +49,9 @@ public final class Transfers {
     }
 
     public static byte[] encode(Message message) {
-        byte[] bytes = new byte[message.encode(new DroppingWritableBuffer())];
-        message.encode(bytes, 0, bytes.length);
-        return bytes;
+        // proton-j asks for a little more room than it goes on to use.
+        byte[] bytes = new byte[message.encode(new DroppingWritableBuffer()) + 64];
+        return Arrays.copyOf(bytes, message.encode(bytes, 0, bytes.length));
     }
 
     public static Message decode(byte[] bytes) {

@@ -5,6 +5,7 @@ import io.millrace.store.Store;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ public record AppLedger(Store store, String app) {
     private static final String MEMBER = "member.";
     private static final String PAGE = "page.";
     private static final String PAUSE = "pause.";
+    private static final String ALLOWANCE = "allowance.";
     private static final String REDRIVE = "redrive.";
 
     private record Marker() {}
@@ -44,7 +46,7 @@ public record AppLedger(Store store, String app) {
     public Live live(Live earlier) throws IOException {
         Map<String, Entry> entries = new LinkedHashMap<>();
         store.list(liveName("")).forEach(entry -> entries.put(Records.lastPart(entry), entry));
-        Live live = new Live(new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
+        Live live = new Live(new TreeMap<>(), new TreeSet<>(), new TreeMap<>(), new HashMap<>());
         for (var named : entries.entrySet()) {
             String kind = named.getKey().substring(0, named.getKey().indexOf('.') + 1);
             String id = named.getKey().substring(kind.length());
@@ -60,6 +62,7 @@ public record AppLedger(Store store, String app) {
                                             : member(id, entry, entries));
                 }
                 case PAUSE -> live.paused().add(id);
+                case ALLOWANCE -> live.allowances().put(id, entry.version());
                 case REDRIVE -> live.redrives().put(id, Stored.of(Records.read(entry, Redrive.class), entry));
                 default -> {}
             }
@@ -109,6 +112,11 @@ public record AppLedger(Store store, String app) {
 
     public void resume(String function) throws IOException {
         store.delete(liveName(PAUSE + function), Entry.ANY_VERSION);
+    }
+
+    /** Marks a function's outage allowance as spent, unless another host has done so since this version. */
+    public Optional<String> spendAllowance(String function, @Nullable String version) throws IOException {
+        return Records.put(store, liveName(ALLOWANCE + function), Records.metadata(new Marker()), version);
     }
 
     public Optional<Stored<Redrive>> redrive(String id) throws IOException {

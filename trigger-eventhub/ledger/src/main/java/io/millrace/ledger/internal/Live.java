@@ -4,13 +4,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 
-/** All that one listing tells of an app: its members by id, its paused functions, and its redrives by id. */
+/** All that one listing tells of an app: its members by id, its paused functions, its redrives by id, and the version of each function's outage allowance. */
 public record Live(
-        SortedMap<String, Stored<Member>> members, Set<String> paused, SortedMap<String, Stored<Redrive>> redrives) {
-    public static final Live EMPTY = new Live(Collections.emptySortedMap(), Set.of(), Collections.emptySortedMap());
+        SortedMap<String, Stored<Member>> members,
+        Set<String> paused,
+        SortedMap<String, Stored<Redrive>> redrives,
+        Map<String, String> allowances) {
+    public static final Live EMPTY =
+            new Live(Collections.emptySortedMap(), Set.of(), Collections.emptySortedMap(), Map.of());
 
     /** Far longer than a heartbeat's interval, for readers that look once instead of watching. */
     private static final Duration SILENCE = Duration.ofSeconds(10);

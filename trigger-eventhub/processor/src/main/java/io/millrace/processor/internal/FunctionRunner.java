@@ -11,9 +11,7 @@ import io.millrace.processor.internal.partition.PartitionContext;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -30,7 +28,7 @@ final class FunctionRunner {
     private final Optional<Duration> deadLetterRetention;
     private final Loop loop;
     private final Redriver redriver;
-    private Map<String, Long> peerSuccesses = Map.of();
+
     private long describedAt;
     private long sweptAt;
     private boolean paused;
@@ -49,7 +47,7 @@ final class FunctionRunner {
 
     CompletableFuture<?> review(Fleet fleet) {
         followPause(fleet.live().paused().contains(context.function()));
-        hearOfSuccesses(fleet);
+        context.evidence().review(fleet);
         redriver.review(fleet);
         lookForNewPartitions();
         sweepDeadLetters(fleet.storeTime());
@@ -85,18 +83,6 @@ final class FunctionRunner {
                                     ? " is paused until 'millrace resume " + context.function() + "'"
                                     : " is resumed"));
         }
-    }
-
-    private void hearOfSuccesses(Fleet fleet) {
-        Map<String, Long> latest = new HashMap<>();
-        String group = context.ledger().group().path();
-        fleet.others()
-                .forEach(member -> member.duty(group).ifPresent(duty -> latest.put(member.id(), duty.successes())));
-        if (latest.entrySet().stream()
-                .anyMatch(peer -> peer.getValue() > peerSuccesses.getOrDefault(peer.getKey(), Long.MAX_VALUE))) {
-            dispatcher.succeededElsewhere();
-        }
-        peerSuccesses = latest;
     }
 
     /** A failure goes unreported here, since every partition's link reports the same. */

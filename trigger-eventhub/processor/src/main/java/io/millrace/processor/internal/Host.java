@@ -15,6 +15,7 @@ import io.millrace.processor.internal.env.Environment;
 import io.millrace.processor.internal.env.Faults;
 import io.millrace.processor.internal.fleet.Fleet;
 import io.millrace.processor.internal.fleet.Membership;
+import io.millrace.processor.internal.fleet.OutageEvidence;
 import io.millrace.processor.internal.partition.FirstCheckpoint;
 import io.millrace.processor.internal.partition.PartitionContext;
 import io.millrace.processor.internal.partition.Positions;
@@ -140,6 +141,7 @@ public final class Host {
                             positions,
                             first,
                             dispatcher,
+                            new OutageEvidence(env.io(), ledger, function.name(), function.group(), dispatcher),
                             function.observer(),
                             options.drainTime(),
                             membership,

@@ -18,8 +18,11 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -73,7 +76,9 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     private long heardAt;
     private long lastInPartition;
     private long lastOffered;
-    private long expired;
+    /** By the last number of each gap: how many events have expired unread up to there. */
+    private final NavigableMap<Long, Long> expiredUpTo = new TreeMap<>(Map.of(Long.MIN_VALUE, 0L));
+
     private @Nullable Checkpoint pastExpired;
     private OptionalLong compactionSeenAt = OptionalLong.empty();
 
@@ -123,8 +128,9 @@ final class Feed implements Subscription.Listener, Lane.Owner {
                 && pastExpired.sequenceNumber() > lastOffered) {
             finished = finished.movedTo(pastExpired.sequenceNumber(), pastExpired.offset(), Optional.empty());
         }
-        boolean passedThem = pastExpired != null && finished.sequenceNumber() >= pastExpired.sequenceNumber();
-        return finished.with(start.lineage().plusExpired(passedThem ? expired : 0));
+        expiredUpTo.headMap(expiredUpTo.floorKey(finished.sequenceNumber())).clear();
+        return finished.with(
+                start.lineage().plusExpired(expiredUpTo.firstEntry().getValue()));
     }
 
     long lastInPartition() {
@@ -221,6 +227,11 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     }
 
     @Override
+    public CompletionStage<Boolean> claimOutageAllowance() {
+        return context.evidence().claimAllowance();
+    }
+
+    @Override
     public CompletionStage<?> deadLetter(Incoming event, Throwable cause, int failures) {
         return deadLetters.write(event, cause, failures);
     }
@@ -277,7 +288,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     }
 
     private void reportExpired(long missed, PartitionProperties kept) {
-        expired += missed;
+        expiredUpTo.put(kept.firstSequenceNumber() - 1, expiredUpTo.lastEntry().getValue() + missed);
         pastExpired = Positions.beforeFirst(kept);
         LOG.log(
                 Level.WARNING,

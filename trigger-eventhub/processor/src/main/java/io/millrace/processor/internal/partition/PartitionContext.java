@@ -7,6 +7,7 @@ import io.millrace.processor.internal.env.Environment;
 import io.millrace.processor.internal.env.Faults;
 import io.millrace.processor.internal.env.Source;
 import io.millrace.processor.internal.fleet.Membership;
+import io.millrace.processor.internal.fleet.OutageEvidence;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -26,6 +27,7 @@ public record PartitionContext(
         Positions positions,
         FirstCheckpoint firstCheckpoint,
         Dispatcher dispatcher,
+        OutageEvidence evidence,
         PartitionObserver observer,
         Duration drainTime,
         Membership membership,

@@ -1,0 +1,79 @@
+package io.millrace.benchmarks.internal;
+
+import io.millrace.testing.internal.Child;
+import io.millrace.testing.internal.Meter.Sample;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A process's steady state, as its {@link Meter} told it.
+ *
+ * @param cpuPerMillion the whole process's CPU seconds per million events in each window, in rising order
+ * @param eventsPerSecond in the best window
+ */
+record Measurement(
+        List<Double> cpuPerMillion, double eventsPerSecond, long residentMegabytes, long faults, Duration warmUp) {
+    private static final int SAMPLES_PER_SECOND = 2;
+    private static final int WINDOWS = 3;
+    private static final int WINDOW = 5 * SAMPLES_PER_SECOND;
+    private static final int LONGEST_WARM_UP = 120 * SAMPLES_PER_SECOND;
+
+    /** The JIT counts as settled once it works for less than this in a window. */
+    private static final long QUIET_COMPILER_MILLIS = 25;
+
+    /** Waits until the JIT has settled, measures three windows, and ends the process. */
+    static Measurement of(Child process) throws InterruptedException {
+        try (process) {
+            process.awaitLine("^meter \\d+ [1-9]");
+            int warm = 2 * WINDOW;
+            while (warm < LONGEST_WARM_UP
+                    && sample(process, warm).compilerMillis()
+                                    - sample(process, warm - WINDOW).compilerMillis()
+                            > QUIET_COMPILER_MILLIS) {
+                warm++;
+            }
+            List<Double> cpu = new ArrayList<>();
+            double best = 0;
+            for (int start = warm; start < warm + WINDOWS * WINDOW; start += WINDOW) {
+                Sample from = sample(process, start);
+                Sample to = sample(process, start + WINDOW);
+                long events = to.events() - from.events();
+                cpu.add((to.cpuNanos() - from.cpuNanos()) / 1e3 / events);
+                best = Math.max(best, events * 1e9 / (to.nanoTime() - from.nanoTime()));
+            }
+            return new Measurement(
+                    cpu.stream().sorted().toList(),
+                    best,
+                    resident(process),
+                    sample(process, warm + WINDOWS * WINDOW).faults(),
+                    Duration.ofSeconds(warm / SAMPLES_PER_SECOND));
+        }
+    }
+
+    double medianCpu() {
+        return cpuPerMillion.get(WINDOWS / 2);
+    }
+
+    private static Sample sample(Child process, int index) throws InterruptedException {
+        while (process.handle().isAlive()) {
+            List<Sample> samples = process.lines().stream()
+                    .flatMap(line -> Sample.parse(line).stream())
+                    .filter(sample -> sample.events() > 0)
+                    .toList();
+            if (index < samples.size()) {
+                return samples.get(index);
+            }
+            Thread.sleep(Duration.ofMillis(500));
+        }
+        throw new IllegalStateException("The process ended:\n" + process.output());
+    }
+
+    private static long resident(Child process) {
+        Child ps = Child.start(
+                Map.of(),
+                List.of("ps", "-o", "rss=", "-p", Long.toString(process.handle().pid())));
+        return Long.parseLong(ps.awaitLine("\\d+").group()) / 1024;
+    }
+}

@@ -1,0 +1,83 @@
+package io.millrace.benchmarks.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.amqp.internal.EventLoop;
+import io.millrace.testing.internal.Azurite;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Stands between hosts and Azurite, to count their calls and see each checkpoint that is stored. */
+final class StorageTap implements AutoCloseable {
+    private final EventLoop loop = new EventLoop();
+    private final Vertx vertx = loop.vertx();
+    private final HttpClient azurite = vertx.createHttpClient(new io.vertx.core.http.PoolOptions().setHttp1MaxSize(64));
+    private final int azuritePort;
+    private final int port;
+    private final Map<String, Long> checkpoints = new HashMap<>();
+    private final AtomicLong calls = new AtomicLong();
+    private final AtomicLong backward = new AtomicLong();
+
+    StorageTap(int azuritePort) {
+        this.azuritePort = azuritePort;
+        this.port = vertx.createHttpServer(new io.vertx.core.http.HttpServerOptions()
+                        .setHttp2ClearTextEnabled(false)
+                        .setMaxHeaderSize(16 << 10))
+                .requestHandler(this::forward)
+                .listen(0, "127.0.0.1")
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join()
+                .actualPort();
+    }
+
+    String connectionString() {
+        return Azurite.connectionString(port);
+    }
+
+    long calls() {
+        return calls.get();
+    }
+
+    long backwardCheckpoints() {
+        return backward.get();
+    }
+
+    @Override
+    public void close() {
+        loop.close();
+    }
+
+    private void forward(HttpServerRequest request) {
+        calls.incrementAndGet();
+        request.body()
+                .compose(body -> azurite.request(request.method(), azuritePort, "127.0.0.1", request.uri())
+                        .compose(onward -> {
+                            onward.headers().setAll(request.headers());
+                            return body.length() == 0 ? onward.send() : onward.send(body);
+                        }))
+                .compose(response -> response.body().compose(body -> {
+                    String number = request.getHeader("x-ms-meta-sequencenumber");
+                    if (number != null && response.statusCode() / 100 == 2) {
+                        stored(String.valueOf(request.path()), Long.parseLong(number));
+                    }
+                    request.response()
+                            .setStatusCode(response.statusCode())
+                            .headers()
+                            .setAll(response.headers())
+                            .remove("transfer-encoding");
+                    return request.response().end(body);
+                }))
+                .onFailure(failure -> request.connection().close());
+    }
+
+    private void stored(String blob, long sequenceNumber) {
+        if (sequenceNumber < requireNonNullElse(checkpoints.put(blob, sequenceNumber), -1L)) {
+            backward.incrementAndGet();
+        }
+    }
+}

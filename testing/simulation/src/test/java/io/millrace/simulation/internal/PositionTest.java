@@ -1,0 +1,348 @@
+package io.millrace.simulation.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.ledger.internal.Group;
+import io.millrace.processor.internal.HostedFunction;
+import io.millrace.processor.internal.Start;
+import io.millrace.simulation.internal.Simulation.Instance;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PositionTest extends Scenario {
+    private static final String CHECKPOINT = "ns/readings/$default/checkpoint/0";
+
+    @Test
+    void eventsSentBeforeTheFirstStartAreAllHandled() {
+        hubWith(4);
+        List<SentEvent> events = sim.send(3000);
+
+        sim.startHost();
+        catchUp();
+
+        assertEachHandledOnce(events);
+    }
+
+    @Test
+    void aLinkThatIsDetachedTwentyTimesResumesWithNoGap() {
+        hubWith(1);
+        sim.sendSteadily(50, seconds(60));
+        sim.startHost();
+
+        for (int i = 0; i < 20; i++) {
+            runUntil(() -> sim.hub.detach(0), seconds(10));
+            sim.runFor(seconds(2));
+        }
+        sim.runFor(seconds(20));
+        catchUp();
+
+        assertEachHandledOnce(sim.hub.sent());
+    }
+
+    @Test
+    void aLinkThatFallsSilentIsReportedAndOpenedAgain() {
+        hubWith(1);
+        Instance host = sim.startHost();
+        runUntil(() -> sim.hub.silence(0), seconds(5));
+        List<SentEvent> events = sim.send(10);
+
+        runUntil(() -> !sim.warnings.isEmpty(), seconds(45));
+        assertThat(sim.warnings).singleElement().asString().contains("delivers nothing");
+        catchUp();
+
+        assertEachHandledOnce(events);
+        assertThat(sim.health(host).faults()).isEmpty();
+    }
+
+    @Test
+    void aSilentLinkShowsInHealthForAsLongAsItLasts() {
+        hubWith(1);
+        sim.hub.newLinksAreSilent = true;
+        sim.send(10);
+        Instance host = sim.startHost();
+
+        sim.runFor(seconds(50));
+
+        assertThat(sim.health(host).faults()).singleElement().asString().contains("partition 0", "delivers nothing");
+    }
+
+    @Test
+    void anIdlePartitionRaisesNothing() {
+        hubWith(1);
+        sim.send(3);
+        sim.startHost();
+
+        sim.runFor(seconds(600));
+
+        assertThat(sim.hub.linksOpened()).isOne();
+        assertThat(sim.warnings).isEmpty();
+    }
+
+    @Test
+    void aStrangerThatKeepsStealingTheLinkIsNamed() {
+        hubWith(1);
+        Instance host = sim.startHost();
+
+        for (int i = 0; i < 4; i++) {
+            runUntil(() -> sim.hub.steal(0), seconds(10));
+        }
+
+        assertThat(sim.health(host).faults())
+                .singleElement()
+                .asString()
+                .contains("keeps taking", "'stranger'", "consumer group of its own");
+        sim.runFor(seconds(70));
+        assertThat(sim.health(host).faults()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 5", "false, 5", "false, 3000"})
+    void aRecreatedHubIsReadFromItsStartWithOneWarning(boolean whileRunning, int newEvents) throws IOException {
+        hubWith(4);
+        sim.send(4 * 501);
+        Instance host = sim.startHost();
+        catchUp();
+        if (!whileRunning) {
+            stop(host);
+        }
+
+        sim.hub.replace(sim.world.time());
+        List<SentEvent> events = sim.send(newEvents);
+        if (!whileRunning) {
+            sim.startHost();
+        }
+        catchUp();
+
+        assertEachHandledOnce(events);
+        assertThat(sim.warnings)
+                .filteredOn(warning -> !warning.contains("connection was lost"))
+                .singleElement()
+                .asString()
+                .contains("recreated");
+        assertThat(checkpoint(0).lineage().newLogs()).isOne();
+    }
+
+    @Test
+    void afterAFailoverReadingGoesOnByTimeEvenIfTheHubLooksTheSame() {
+        hubWith(1);
+        Instant created = sim.hub.createdAt();
+        sim.send(100);
+        Instance host = sim.startHost();
+        catchUp();
+        stop(host);
+
+        // The checker tells logs apart by their creation time, so it cannot follow this one.
+        sim.history.sdkHostsPresent = true;
+        sim.hub.replace(created);
+        List<SentEvent> events = sim.send(300);
+        sim.startHost();
+        sim.runFor(seconds(20));
+        sim.history.violations().clear();
+
+        assertEachHandledOnce(events);
+        assertThat(sim.warnings).singleElement().asString().contains("failed over");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void expiredEventsAreCountedAndNamed(boolean hubRefusesThePosition) throws IOException {
+        hubWith(1);
+        sim.hub.refusesExpiredPositions = hubRefusesThePosition;
+        sim.send(101);
+        Instance host = sim.startHost();
+        catchUp();
+        stop(host);
+        List<SentEvent> later = sim.send(899);
+
+        sim.hub.expire(0, 900);
+        sim.startHost();
+        catchUp();
+
+        assertEachHandledOnce(later.subList(799, 899));
+        assertThat(sim.warnings).singleElement().asString().contains("799 events expired", "101 to 899");
+        assertThat(checkpoint(0).lineage().expired()).isEqualTo(799);
+    }
+
+    @Test
+    void theCheckpointPassesExpiredEventsEvenIfNoneFollows() throws IOException {
+        hubWith(1);
+        Instance host = sim.startHost();
+        catchUp();
+        stop(host);
+        sim.send(50);
+        sim.hub.expire(0, 50);
+
+        sim.startHost();
+        catchUp();
+
+        assertThat(checkpoint(0).sequenceNumber()).isEqualTo(49);
+        assertThat(checkpoint(0).lineage().expired()).isEqualTo(50);
+    }
+
+    @Test
+    void theHolesOfACompactedHubAreNotExpiry() throws IOException {
+        hubWith(1);
+        List<SentEvent> events = sim.send(1000);
+        events.stream().filter(event -> event.sequenceNumber % 3 == 1).forEach(sim.hub::compact);
+
+        sim.startHost();
+        catchUp();
+
+        assertEachHandledOnce(
+                events.stream().filter(event -> event.sequenceNumber % 3 != 1).toList());
+        assertThat(checkpoint(0).lineage().expired()).isZero();
+        assertThat(sim.hub.linksOpened()).isLessThan(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ns/readings/$default/checkpoint/0 | offset=4100,sequencenumber=41                     | ''                                                        | 42
+            ns/readings/$default/checkpoint/0 | offset=no offset,sequencenumber=41,clientidentifier=x | ''                                                    | 42
+            ns/readings/$default/checkpoint/0 | offset=4100,sequencenumber=-9223372036854775808   | ''                                                        | 42
+            ns/readings/$default/checkpoint/0 | offset=,sequencenumber=                           | ''                                                        | 0
+            ns/readings/$Default/0            | owninghost=old                                    | {"PartitionId":"0","Offset":"4100","SequenceNumber":41}   | 42
+            ns/Readings/$Default/0            | owninghost=old                                    | {"PartitionId":"0","Offset":"4100","SequenceNumber":41}   | 42
+            $Default/0                        | owninghost=old                                    | {"partitionId":"0","offset":"4100","sequenceNumber":41}   | 42
+            $Default/0                        | owninghost=old                                    | {"PartitionId":"0","Offset":null,"SequenceNumber":0}      | 0
+            """)
+    void aCheckpointOfAnotherKindOfHostIsContinued(String name, String fields, String body, int firstHandled) {
+        hubWith(1);
+        List<SentEvent> events = sim.send(100);
+        events.subList(0, firstHandled).forEach(event -> event.excused = true);
+        Map<String, String> metadata = Stream.of(fields.split(","))
+                .map(field -> field.split("=", 2))
+                .collect(Collectors.toMap(field -> field[0], field -> field[1]));
+        sim.store.records.create(name, metadata, body.getBytes(UTF_8));
+
+        sim.startHost();
+        catchUp();
+
+        assertThat(handled()).isEqualTo(100 - firstHandled);
+        assertEachHandledOnce(events.subList(firstHandled, 100));
+    }
+
+    @Test
+    void anSdksCheckpointFromBeforeTheHubWasRecreatedSkipsNothing() {
+        hubWith(1);
+        sim.store.records.create(CHECKPOINT, Map.of("offset", "4100", "sequencenumber", "41"), new byte[0]);
+        sim.runFor(Duration.ofHours(1));
+        sim.hub.replace(sim.world.time());
+        List<SentEvent> events = sim.send(100);
+
+        sim.startHost();
+        catchUp();
+
+        assertEachHandledOnce(events);
+    }
+
+    @Test
+    void latestIsResolvedOnceAndAPartitionAddedLaterStartsAtItsOldest() {
+        hubWith(2);
+        startAt(Start.Fixed.LATEST);
+        sim.send(10).forEach(event -> event.excused = true);
+        Instance host = sim.startHost();
+        catchUp();
+        stop(host);
+        List<SentEvent> events = new ArrayList<>(sim.send(10));
+        sim.startHost();
+        catchUp();
+
+        sim.hub.addPartitions(1);
+        events.addAll(sim.send(9));
+        catchUp();
+
+        assertEachHandledOnce(events);
+        assertThat(handled()).isEqualTo(19);
+    }
+
+    @Test
+    void aStartTimeBeginsAtTheFirstEventOfThatTime() throws IOException {
+        hubWith(1);
+        sim.send(10).forEach(event -> event.excused = true);
+        sim.runFor(seconds(10));
+        startAt(new Start.At(sim.world.time()));
+        List<SentEvent> events = sim.send(10);
+        sim.function.duration = event -> seconds(20);
+
+        sim.startHost();
+        sim.runFor(seconds(10));
+        assertThat(checkpoint(0).offset()).as("for an SDK to resume from").isEqualTo("900");
+        catchUp();
+
+        assertEachHandledOnce(events);
+        assertThat(handled()).isEqualTo(10);
+    }
+
+    @Test
+    void startingFromACheckpointIsRefusedIfThereIsNone() {
+        hubWith(1);
+        startAt(Start.Fixed.CHECKPOINT);
+        sim.send(10);
+
+        Instance host = sim.startHost();
+        sim.runFor(seconds(20));
+
+        assertThat(handled()).isZero();
+        assertThat(sim.health(host).ready()).isFalse();
+        assertThat(sim.warnings)
+                .singleElement()
+                .asString()
+                .contains("start is 'checkpoint'", "millrace.storage-container");
+    }
+
+    @Test
+    void anotherAppOnTheSameGroupInAnyLetterCaseIsRefusedEvenWhileTheFirstIsStopped() {
+        hubWith(2);
+        Instance first = sim.startHost();
+        catchUp();
+        stop(first);
+        sim.send(10);
+
+        sim.app = "other";
+        sim.group = new Group("NS", "readings", "$default");
+        Instance second = sim.startHost();
+        sim.runFor(seconds(20));
+
+        assertThat(handled()).isZero();
+        assertThat(sim.health(second).ready()).isFalse();
+        assertThat(sim.warnings).singleElement().asString().contains("other/work", "app/work", "replaces=app/work");
+
+        sim.settings = new HostedFunction.Settings(Start.Fixed.OLDEST, "app/work", "", Optional.empty());
+        sim.startHost();
+        catchUp();
+        assertEachHandledOnce(sim.hub.sent());
+    }
+
+    @Test
+    void aRenamedFunctionGoesOnOnceItsFormerSelfHasStopped() {
+        hubWith(2);
+        Instance old = sim.startHost();
+        catchUp();
+        sim.functionName = "renamed";
+        Instance renamed = sim.startHost();
+        sim.runFor(seconds(20));
+        assertThat(sim.health(renamed).ready()).isFalse();
+
+        stop(old);
+        sim.send(10);
+        catchUp();
+
+        assertEachHandledOnce(sim.hub.sent());
+    }
+
+    private void startAt(Start start) {
+        sim.settings = new HostedFunction.Settings(start, "", "", Optional.empty());
+    }
+}

@@ -1,0 +1,27 @@
+package io.millrace.testing.internal;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Starts processes of the app whose functions benchmarks and process tests run. */
+public final class JournaledApp {
+    private JournaledApp() {}
+
+    /** Runs one function, with settings as environment variables, and health on a free loopback port. */
+    public static Child start(
+            String function, String connection, String storage, Map<String, String> settings, String... javaOptions) {
+        Map<String, String> environment = new HashMap<>(settings);
+        environment.putAll(Map.of(
+                "MILLRACE_FUNCTIONS_" + function.replace('-', '_').toUpperCase(Locale.ROOT) + "_ENABLED",
+                "true",
+                "MILLRACE_CONNECTION",
+                connection,
+                "MILLRACE_STORAGE",
+                storage));
+        Stream<String> jar = Stream.of("-jar", Child.inProject("benchmarks/app/target/quarkus-app/quarkus-run.jar"));
+        return Child.java(
+                environment, Stream.concat(Stream.of(javaOptions), jar).toArray(String[]::new));
+    }
+}
