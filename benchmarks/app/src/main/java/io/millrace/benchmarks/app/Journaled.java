@@ -4,7 +4,7 @@ import io.millrace.api.Event;
 import io.millrace.api.EventHubTrigger;
 import io.millrace.api.Ordering;
 import io.millrace.testing.internal.Journal;
-import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Singleton;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,7 +12,7 @@ import java.time.Instant;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Writes each call to a {@link Journal}. Files beside the journal make it block or fail. */
-@ApplicationScoped
+@Singleton
 class Journaled {
     private final Path folder;
     private final Journal journal;

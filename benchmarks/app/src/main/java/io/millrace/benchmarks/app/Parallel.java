@@ -4,10 +4,10 @@ import io.millrace.api.Event;
 import io.millrace.api.EventHubTrigger;
 import io.millrace.api.Ordering;
 import io.millrace.testing.internal.Meter;
-import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Singleton;
 
 /** Blocks for 10 ms an event, and checks that each key's calls come in order and one at a time. */
-@ApplicationScoped
+@Singleton
 class Parallel {
     private final Meter meter = new Meter();
 

@@ -3,11 +3,11 @@ package io.millrace.benchmarks.app;
 import io.millrace.api.Event;
 import io.millrace.api.EventHubTrigger;
 import io.millrace.testing.internal.Meter;
-import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Singleton;
 import java.util.List;
 
 /** Does nothing with its batches but count them, and check that none is missing. */
-@ApplicationScoped
+@Singleton
 class Receive {
     private final Meter meter = new Meter();
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigInteger;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,6 +54,36 @@ final class AmqpReader {
         return Section.named(value());
     }
 
+    /** Reads the descriptor that opens a frame's body, and stops at its fields. */
+    Performative performative() {
+        if (u8() != DESCRIBED) {
+            throw new MalformedEventException("A frame does not start with a performative");
+        }
+        if (peek() == 0x53 && at + 1 < bytes.length && bytes[at + 1] == Performative.TRANSFER.code) {
+            at += 2;
+            return Performative.TRANSFER;
+        }
+        return Performative.named(value());
+    }
+
+    /** Reads a boolean, of which null is false. */
+    boolean isTrue() {
+        int code = u8();
+        return code == 0x41 || (code == 0x56 && u8() != 0);
+    }
+
+    /** Reads the 32 bits of an unsigned int. */
+    int uintOr(int ifNull) {
+        int code = u8();
+        return switch (code) {
+            case NULL -> ifNull;
+            case 0x43 -> 0;
+            case 0x52 -> u8();
+            case 0x70 -> (int) signed(4);
+            default -> throw unexpected(code, "an unsigned int");
+        };
+    }
+
     /** Steps into a map or list, and returns how many values it holds; a map's keys count as values. */
     int enter() {
         int code = u8();
@@ -98,6 +129,12 @@ final class AmqpReader {
             return number.longValue();
         }
         throw unexpected(code, "a number");
+    }
+
+    /** Reads binary without the general decoder, which is too large to be compiled into its caller. */
+    byte @Nullable [] binaryOrNull() {
+        int code = peek();
+        return code == 0xA0 || code == 0xB0 ? take(width(u8())) : null;
     }
 
     @Nullable
@@ -232,11 +269,12 @@ final class AmqpReader {
 
     private long signed(int width) {
         int start = advance(width);
-        long value = bytes[start];
-        for (int i = 1; i < width; i++) {
-            value = value << 8 | (bytes[start + i] & 0xFF);
-        }
-        return value;
+        return switch (width) {
+            case 8 -> ByteBuffer.wrap(bytes).getLong(start);
+            case 4 -> ByteBuffer.wrap(bytes).getInt(start);
+            case 2 -> ByteBuffer.wrap(bytes).getShort(start);
+            default -> bytes[start];
+        };
     }
 
     private int peek() {
@@ -246,15 +284,22 @@ final class AmqpReader {
     }
 
     private int u8() {
-        return bytes[advance(1)] & 0xFF;
+        if (at >= bytes.length) {
+            throw truncated();
+        }
+        return bytes[at++] & 0xFF;
     }
 
     private int advance(int length) {
         if (length < 0 || length > bytes.length - at) {
-            throw new MalformedEventException("The event ends in the middle of an AMQP value");
+            throw truncated();
         }
         at += length;
         return at - length;
+    }
+
+    private static MalformedEventException truncated() {
+        return new MalformedEventException("The event ends in the middle of an AMQP value");
     }
 
     private static MalformedEventException unexpected(int code, String wanted) {

@@ -20,7 +20,16 @@ final class AmqpWriter {
     }
 
     AmqpWriter section(Section section) {
-        room(3).put((byte) 0).put((byte) 0x53).put((byte) section.code);
+        return descriptor(section.code);
+    }
+
+    AmqpWriter descriptor(int code) {
+        room(3).put((byte) 0).put((byte) 0x53).put((byte) code);
+        return this;
+    }
+
+    AmqpWriter uint(int bits) {
+        code(0x70, 4).putInt(bits);
         return this;
     }
 

@@ -3,6 +3,10 @@ package io.millrace.amqp.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.FixedRecvByteBufAllocator;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.impl.NetSocketInternal;
 import java.lang.System.Logger.Level;
@@ -10,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.qpid.proton.Proton;
 import org.apache.qpid.proton.engine.Collector;
 import org.apache.qpid.proton.engine.Connection;
@@ -20,6 +25,11 @@ import org.apache.qpid.proton.engine.Transport;
 /** Moves bytes between a socket and proton-j's engine, and hands on the engine's events. It belongs to one loop. */
 public final class Pump {
     private static final Duration TICK = Duration.ofSeconds(1);
+    private static final int MAX_UNSENT_BYTES = 1 << 20;
+    private static final int READ_SIZE = 256 << 10;
+
+    /** One arena of 4 MB chunks. Quarkus shrinks the default pool's to one read each, and every read then clears new memory. */
+    private static final ByteBufAllocator BUFFERS = new PooledByteBufAllocator(true, 1, 1, 8192, 9, 0, 0, false);
 
     public interface Listener {
         void on(Event event);
@@ -37,6 +47,8 @@ public final class Pump {
     private final Transport transport = Proton.transport();
     private final Connection connection = Proton.connection();
     private final Collector collector = Proton.collector();
+    private final Shortcut shortcut = new Shortcut(this::toEngine, this::toPeer);
+
     private boolean flushPosted;
     private boolean closed;
 
@@ -49,6 +61,13 @@ public final class Pump {
         transport.setMaxFrameSize(Wire.MAX_FRAME_SIZE);
         transport.setOutboundFrameSizeLimit(Wire.MAX_FRAME_SIZE);
         transport.setIdleTimeout((int) idleTimeout.toMillis());
+        socket.setWriteQueueMaxSize(MAX_UNSENT_BYTES);
+        this.socket
+                .channelHandlerContext()
+                .channel()
+                .config()
+                .setAllocator(BUFFERS)
+                .setRecvByteBufAllocator(new FixedRecvByteBufAllocator(READ_SIZE).maxMessagesPerRead(4));
         transport.setEmitFlowEventOnSend(false);
         authentication.accept(transport.sasl());
         connection.collect(collector);
@@ -64,6 +83,23 @@ public final class Pump {
 
     public Connection connection() {
         return connection;
+    }
+
+    public Shortcut shortcut() {
+        return shortcut;
+    }
+
+    /**
+     * Turns what the engine has to say into bytes, which go out at the next flush. Call it between deliveries when sending
+     * many: proton-j walks all that are queued for each frame's worth of output.
+     */
+    public void encodeQueued() {
+        for (int pending = transport.pending(); pending > 0 && !closed; pending = transport.pending()) {
+            ByteBuffer head = transport.head();
+            int length = head.remaining();
+            write(head);
+            transport.pop(length);
+        }
     }
 
     public boolean socketFull() {
@@ -88,35 +124,52 @@ public final class Pump {
 
     private void read(ByteBuf input) {
         guarded(() -> {
-            while (input.isReadable() && !closed && transport.capacity() > 0) {
-                ByteBuffer tail = transport.tail();
-                int limit = tail.limit();
-                input.readBytes(tail.limit(tail.position() + Math.min(tail.remaining(), input.readableBytes())));
-                tail.limit(limit);
-                transport.process();
-                dispatch();
-            }
+            shortcut.read(input.nioBuffer());
             flushSoon();
         });
         input.release();
+    }
+
+    private void toEngine(ByteBuffer frame) {
+        if (!closed) {
+            feed(transport, frame);
+            dispatch();
+        }
+    }
+
+    private void toPeer(byte[] frame) {
+        write(ByteBuffer.wrap(frame));
+        flushSoon();
+    }
+
+    private void write(ByteBuffer bytes) {
+        ChannelHandlerContext channel = socket.channelHandlerContext();
+        channel.write(channel.alloc().directBuffer(bytes.remaining()).writeBytes(bytes), channel.voidPromise());
+    }
+
+    static void feed(Transport transport, ByteBuffer bytes) {
+        while (bytes.hasRemaining() && transport.capacity() > 0) {
+            int length = Math.min(transport.capacity(), bytes.remaining());
+            transport.tail().put(bytes.slice(bytes.position(), length));
+            bytes.position(bytes.position() + length);
+            transport.process();
+        }
     }
 
     private void flush() {
         flushPosted = false;
         dispatch();
         listener.turnEnded();
-        for (int pending = transport.pending(); pending > 0 && !closed; pending = transport.pending()) {
-            ByteBuffer head = transport.head();
-            int length = head.remaining();
-            socket.writeMessage(
-                    socket.channelHandlerContext().alloc().directBuffer(length).writeBytes(head));
-            transport.pop(length);
-        }
+        encodeQueued();
+        socket.channelHandlerContext().flush();
         if (transport.pending() < 0 || transport.capacity() < 0) {
-            close(
-                    transport.getCondition() == null
-                            ? "it was ended"
-                            : String.valueOf(transport.getCondition().getDescription()));
+            // Once the idle timeout has passed, proton-j puts that on the connection.
+            close(Stream.of(connection.getCondition(), transport.getCondition())
+                    .flatMap(condition ->
+                            condition == null ? Stream.empty() : Stream.ofNullable(condition.getDescription()))
+                    .findFirst()
+                    .map(description -> "of this: " + description)
+                    .orElse("it was ended"));
         }
     }
 
@@ -129,6 +182,7 @@ public final class Pump {
 
     private void tick() {
         guarded(() -> {
+            shortcut.reportActivity();
             transport.tick(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
             flushSoon();
             loop.schedule(TICK, this::tick);

@@ -97,12 +97,14 @@ public final class WireEvent {
 
     /** The data sections joined, or an AMQP value that is text or binary. Each call gives a new array. */
     public byte[] body() {
-        List<byte[]> parts = bodyParts();
-        if (parts.size() == 1) {
-            return parts.getFirst();
+        int at = locate(Section.DATA);
+        AmqpReader in = new AmqpReader(bytes, at);
+        byte[] data = at == ABSENT ? null : in.binaryOrNull();
+        if (data != null && !in.hasMore()) {
+            return data;
         }
         ByteArrayOutputStream joined = new ByteArrayOutputStream();
-        parts.forEach(joined::writeBytes);
+        bodyParts().forEach(joined::writeBytes);
         return joined.toByteArray();
     }
 

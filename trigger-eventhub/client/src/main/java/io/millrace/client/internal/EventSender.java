@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
 import io.millrace.amqp.internal.Transfers;
+import io.millrace.amqp.internal.Wire;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,7 +23,7 @@ import org.apache.qpid.proton.engine.Sender;
 
 /** A link for sending to a hub or to one partition. */
 final class EventSender implements LinkOwner {
-    private record Unsent(byte[] message, int format, CompletableFuture<Void> accepted) {}
+    private record Unsent(byte[] message, CompletableFuture<Void> accepted) {}
 
     private final HubConnection connection;
     private final String hub;
@@ -44,8 +45,8 @@ final class EventSender implements LinkOwner {
         link.open();
     }
 
-    CompletableFuture<Void> send(byte[] message, int format) {
-        Unsent unsent = new Unsent(message, format, new CompletableFuture<>());
+    CompletableFuture<Void> send(byte[] batch) {
+        Unsent unsent = new Unsent(batch, new CompletableFuture<>());
         awaitingAttach.add(unsent);
         if (attached) {
             opened();
@@ -111,7 +112,8 @@ final class EventSender implements LinkOwner {
                             "A message of %d bytes is over the limit of %d bytes of the hub '%s'. Make it smaller, or store it elsewhere and send its address."
                                     .formatted(unsent.message().length, limit, hub)));
         } else {
-            awaitingOutcome.put(Transfers.send(link, nextTag++, unsent.format(), unsent.message()), unsent.accepted());
+            awaitingOutcome.put(
+                    Transfers.send(link, nextTag++, Wire.BATCH_FORMAT, unsent.message()), unsent.accepted());
         }
     }
 }

@@ -108,11 +108,9 @@ public final class HubClient implements AutoCloseable {
     }
 
     private CompletableFuture<Void> send(String hub, String address, @Nullable String key, List<byte[]> events) {
-        boolean single = events.size() == 1;
-        byte[] message = single ? events.getFirst() : EventEncoder.batch(key, events);
+        byte[] batch = EventEncoder.batch(key, events);
         return loop.submit(() -> authorized(hub)
-                .thenCompose(
-                        open -> open.timed(open.sender(hub, address).send(message, single ? 0 : Wire.BATCH_FORMAT))));
+                .thenCompose(open -> open.timed(open.sender(hub, address).send(batch))));
     }
 
     private CompletableFuture<Map<?, ?>> read(String hub, Map<String, Object> what) {

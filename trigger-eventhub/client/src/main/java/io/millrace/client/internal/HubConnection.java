@@ -1,6 +1,8 @@
 package io.millrace.client.internal;
 
+import io.millrace.amqp.internal.AnonymousSasl;
 import io.millrace.amqp.internal.ConnectionString;
+import io.millrace.amqp.internal.DirectLink;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.messaging.Source;
 import org.apache.qpid.proton.amqp.messaging.Target;
@@ -20,7 +23,6 @@ import org.apache.qpid.proton.amqp.transport.ErrorCondition;
 import org.apache.qpid.proton.engine.Connection;
 import org.apache.qpid.proton.engine.Event;
 import org.apache.qpid.proton.engine.Link;
-import org.apache.qpid.proton.engine.Sasl;
 import org.apache.qpid.proton.engine.Session;
 import org.apache.qpid.proton.message.Message;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,7 @@ final class HubConnection implements Pump.Listener {
         this.namespace = namespace;
         this.timeout = options.timeout();
         this.tokens = new Tokens(this, loop, options);
-        this.pump = new Pump(loop, socket, IDLE_TIMEOUT, HubConnection::anonymous, this);
+        this.pump = new Pump(loop, socket, IDLE_TIMEOUT, AnonymousSasl::request, this);
         Connection connection = pump.connection();
         connection.setHostname(namespace.host());
         connection.setContainer(UUID.randomUUID().toString());
@@ -100,6 +102,10 @@ final class HubConnection implements Pump.Listener {
                 timeout, () -> pump.close("a request got no answer within " + timeout.toSeconds() + " s"));
         answer.whenComplete((result, failure) -> cancel.run());
         return answer;
+    }
+
+    DirectLink claim(String linkName, Consumer<byte[]> messages) {
+        return pump.shortcut().claim(linkName, messages);
     }
 
     void flushSoon() {
@@ -158,10 +164,5 @@ final class HubConnection implements Pump.Listener {
         if (owner != null) {
             owner.ended(Errors.of(namespace, owner.hub(), error));
         }
-    }
-
-    private static void anonymous(Sasl sasl) {
-        sasl.client();
-        sasl.setMechanisms("ANONYMOUS");
     }
 }

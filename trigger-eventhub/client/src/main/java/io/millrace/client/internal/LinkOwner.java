@@ -11,7 +11,7 @@ interface LinkOwner {
     default void opened() {}
 
     /** A delivery has arrived, grown or been given an outcome. */
-    void updated(Delivery delivery);
+    default void updated(Delivery delivery) {}
 
     default void turnEnded() {}
 

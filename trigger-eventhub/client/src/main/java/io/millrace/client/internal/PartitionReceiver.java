@@ -1,9 +1,7 @@
 package io.millrace.client.internal;
 
-import static java.util.Objects.requireNonNull;
-
+import io.millrace.amqp.internal.DirectLink;
 import io.millrace.amqp.internal.HubException;
-import io.millrace.amqp.internal.Transfers;
 import io.millrace.amqp.internal.Wire;
 import io.millrace.amqp.internal.WireEvent;
 import java.util.ArrayList;
@@ -12,9 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.UnknownDescribedType;
-import org.apache.qpid.proton.amqp.messaging.Accepted;
 import org.apache.qpid.proton.amqp.transport.SenderSettleMode;
-import org.apache.qpid.proton.engine.Delivery;
 import org.apache.qpid.proton.engine.Receiver;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +21,7 @@ final class PartitionReceiver implements Subscription, LinkOwner {
     private final Listener listener;
     private @Nullable HubConnection connection;
     private @Nullable Receiver link;
+    private @Nullable DirectLink direct;
     private List<WireEvent> arrived = new ArrayList<>();
     private int creditBeforeAttach;
     private boolean closed;
@@ -55,18 +52,18 @@ final class PartitionReceiver implements Subscription, LinkOwner {
         receiver.setSenderSettleMode(SenderSettleMode.SETTLED);
         receiver.setContext(this);
         receiver.open();
-        receiver.flow(creditBeforeAttach);
+        direct = connection.claim(receiver.getName(), message -> arrived.add(new WireEvent(message)));
+        direct.addCredit(creditBeforeAttach);
         this.connection = connection;
         this.link = receiver;
     }
 
     @Override
     public void request(int events) {
-        if (link == null || connection == null) {
+        if (direct == null) {
             creditBeforeAttach += events;
-        } else if (!closed) {
-            link.flow(events);
-            connection.flushSoon();
+        } else {
+            direct.addCredit(events);
         }
     }
 
@@ -74,7 +71,8 @@ final class PartitionReceiver implements Subscription, LinkOwner {
     public void close() {
         closed = true;
         arrived = new ArrayList<>();
-        if (link != null && connection != null) {
+        if (link != null && direct != null && connection != null) {
+            direct.close();
             link.close();
             connection.flushSoon();
         }
@@ -89,24 +87,6 @@ final class PartitionReceiver implements Subscription, LinkOwner {
     public void opened() {
         if (!closed) {
             listener.opened();
-        }
-    }
-
-    @Override
-    public void updated(Delivery unused) {
-        Receiver receiver = requireNonNull(link);
-        for (Delivery delivery = Transfers.nextComplete(receiver);
-                delivery != null;
-                delivery = Transfers.nextComplete(receiver)) {
-            byte[] bytes = Transfers.take(receiver);
-            if (!delivery.remotelySettled()) {
-                delivery.disposition(Accepted.getInstance());
-            }
-            delivery.settle();
-            // After a close, the hub goes on sending until it hears of it.
-            if (!closed) {
-                arrived.add(new WireEvent(bytes));
-            }
         }
     }
 

@@ -26,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** A link on which a client reads a partition. */
 final class Egress implements Attachment, Partition.Reader {
     /** How much one link sends before the others have their turn. */
-    private static final int BYTES_PER_TURN = 256 << 10;
+    private static final int BYTES_PER_TURN = 1 << 20;
+
+    private static final int EVENTS_PER_ENCODING = 64;
 
     private final Sender link;
     private final Partition partition;
@@ -80,6 +82,9 @@ final class Egress implements Attachment, Partition.Reader {
                     : event;
             Transfers.send(link, sent++, 0, message).settle();
             bytes += message.length;
+            if (sent % EVENTS_PER_ENCODING == 0) {
+                pump.encodeQueued();
+            }
         }
         pump.flushSoon();
     }

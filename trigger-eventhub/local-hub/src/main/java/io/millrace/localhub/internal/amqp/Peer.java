@@ -1,5 +1,6 @@
 package io.millrace.localhub.internal.amqp;
 
+import io.millrace.amqp.internal.AnonymousSasl;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;

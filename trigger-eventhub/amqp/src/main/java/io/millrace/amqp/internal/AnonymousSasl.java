@@ -1,12 +1,19 @@
-package io.millrace.localhub.internal.amqp;
+package io.millrace.amqp.internal;
 
 import org.apache.qpid.proton.engine.Sasl;
 import org.apache.qpid.proton.engine.SaslListener;
 import org.apache.qpid.proton.engine.Transport;
 
 /** Lets anyone connect, as the service does: access comes only from tokens put on {@code $cbs}. */
-final class AnonymousSasl implements SaslListener {
-    static void serve(Sasl sasl) {
+public final class AnonymousSasl implements SaslListener {
+    private AnonymousSasl() {}
+
+    public static void request(Sasl sasl) {
+        sasl.client();
+        sasl.setMechanisms("ANONYMOUS");
+    }
+
+    public static void serve(Sasl sasl) {
         sasl.server();
         // The JavaScript client skips SASL when it has a finished token, and .NET calls anonymous MSSBCBS.
         sasl.allowSkip(true);

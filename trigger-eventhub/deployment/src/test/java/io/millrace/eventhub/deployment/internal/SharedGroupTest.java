@@ -1,0 +1,27 @@
+package io.millrace.eventhub.deployment.internal;
+
+import io.millrace.api.EventHubTrigger;
+import io.quarkus.test.QuarkusUnitTest;
+import jakarta.inject.Singleton;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import static org.assertj.core.api.Assertions.assertThat;
+class SharedGroupTest {
+    @RegisterExtension
+    static final QuarkusUnitTest APP = Hubs.app(Rivals.class)
+            .assertException(failure -> assertThat(failure).hasMessageContainingAll("first and second", "another consumerGroup"));
+
+    @Singleton
+    static class Rivals {
+        @EventHubTrigger("readings")
+        void first(String text) {}
+
+        @EventHubTrigger(value = "Readings", consumerGroup = "$default")
+        void second(String text) {}
+    }
+
+    @Test
+    void twoFunctionsOnOneGroupAreRefusedByName() {
+        throw new AssertionError("The app should not have started");
+    }
+}
