@@ -36,6 +36,7 @@
     <module>examples/thermostat</module>
     <module>benchmarks/app</module>
     <module>benchmarks/driver</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
@@ -132,7 +133,7 @@
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
-              <millrace.home>${maven.multiModuleProjectDirectory}</millrace.home>
+              <checkout>${maven.multiModuleProjectDirectory}</checkout>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>

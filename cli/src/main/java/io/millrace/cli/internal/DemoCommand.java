@@ -6,6 +6,9 @@ import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.cli.internal.events.HubReader;
 import io.millrace.cli.internal.events.Publisher;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
 import io.millrace.client.internal.ClientOptions;
 import io.millrace.client.internal.HubClient;
 import io.millrace.localhub.internal.HubOptions;
@@ -85,8 +88,8 @@ final class DemoCommand extends Subcommand {
     }
 
     private static Process startExample(LocalHub hub, Path folder) throws IOException {
-        Path jar = Path.of(
-                System.getProperty("millrace.home", "."), "examples/thermostat/target/quarkus-app/quarkus-run.jar");
+        Path jar =
+                Path.of(System.getProperty("checkout", "."), "examples/thermostat/target/quarkus-app/quarkus-run.jar");
         if (!Files.exists(jar)) {
             throw new IllegalStateException(
                     "The example has not been built. Run 'bin/millrace demo' in a checkout, which builds it.");

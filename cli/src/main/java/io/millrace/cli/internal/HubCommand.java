@@ -1,5 +1,8 @@
 package io.millrace.cli.internal;
 
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
 import io.vertx.core.net.KeyCertOptions;

@@ -11,6 +11,10 @@ import io.millrace.cli.internal.operate.PauseCommand;
 import io.millrace.cli.internal.operate.RewindCommand;
 import io.millrace.cli.internal.operate.SkipCommand;
 import io.millrace.cli.internal.operate.StatusCommand;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
+import io.millrace.cli.internal.session.Times;
 import io.millrace.engine.internal.Failures;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -49,7 +53,7 @@ import picocli.CommandLine.ScopeType;
             RewindCommand.class,
             SkipCommand.class
         })
-public final class Millrace {
+public final class Millrace implements Subcommand.Root {
     private final Session session;
 
     private Millrace(Session session) {
@@ -82,7 +86,8 @@ public final class Millrace {
         }
     }
 
-    Session session() {
+    @Override
+    public Session session() {
         return session;
     }
 
@@ -99,6 +104,7 @@ public final class Millrace {
                                 || failure instanceof TimeoutException
                                 || failure instanceof IllegalArgumentException
                                 || failure instanceof IllegalStateException
+                                || failure instanceof CommandLine.TypeConversionException
                         ? Failures.message(failure)
                         : Failures.trace(failure);
         };

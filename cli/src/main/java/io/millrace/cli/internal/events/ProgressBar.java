@@ -1,6 +1,6 @@
 package io.millrace.cli.internal.events;
 
-import io.millrace.cli.internal.Terminal;
+import io.millrace.cli.internal.session.Terminal;
 
 /** A line that is redrawn in place, on a terminal only. */
 final class ProgressBar implements AutoCloseable {

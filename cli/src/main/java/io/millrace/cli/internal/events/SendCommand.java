@@ -2,11 +2,11 @@ package io.millrace.cli.internal.events;
 
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.HubException;
-import io.millrace.cli.internal.Session;
-import io.millrace.cli.internal.Subcommand;
-import io.millrace.cli.internal.Terminal;
 import io.millrace.cli.internal.events.EventFile.BadLine;
 import io.millrace.cli.internal.events.EventFile.Item;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
 import io.millrace.client.internal.HubClient;
 import io.millrace.engine.internal.Failures;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package io.millrace.cli.internal.events;
 
 import io.millrace.amqp.internal.HubException;
-import io.millrace.cli.internal.Session;
-import io.millrace.cli.internal.Subcommand;
-import io.millrace.cli.internal.Terminal;
-import io.millrace.cli.internal.Times;
 import io.millrace.cli.internal.events.HubReader.From;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
+import io.millrace.cli.internal.session.Times;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

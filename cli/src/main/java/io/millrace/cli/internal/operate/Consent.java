@@ -2,7 +2,7 @@ package io.millrace.cli.internal.operate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.millrace.cli.internal.Terminal;
+import io.millrace.cli.internal.session.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

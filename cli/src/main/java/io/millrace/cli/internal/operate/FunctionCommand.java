@@ -1,8 +1,8 @@
 package io.millrace.cli.internal.operate;
 
-import io.millrace.cli.internal.Session;
-import io.millrace.cli.internal.Subcommand;
-import io.millrace.cli.internal.Terminal;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
 import io.millrace.ledger.internal.AppLedger;
 import io.millrace.ledger.internal.DeadLetters;
 import io.millrace.ledger.internal.GroupLedger;

@@ -1,7 +1,7 @@
 package io.millrace.cli.internal.operate;
 
-import io.millrace.cli.internal.Session;
-import io.millrace.cli.internal.Terminal;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Terminal;
 import io.millrace.ledger.internal.DeadLetter;
 import java.io.IOException;
 import java.lang.annotation.Target;

@@ -1,6 +1,6 @@
 package io.millrace.cli.internal.operate;
 
-import io.millrace.cli.internal.Terminal;
+import io.millrace.cli.internal.session.Terminal;
 import io.millrace.ledger.internal.DeadLetter;
 import io.millrace.ledger.internal.Live;
 import io.millrace.ledger.internal.Redrive;

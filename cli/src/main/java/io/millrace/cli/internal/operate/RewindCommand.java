@@ -2,9 +2,9 @@ package io.millrace.cli.internal.operate;
 
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.cli.internal.Session;
-import io.millrace.cli.internal.Terminal;
-import io.millrace.cli.internal.Times;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Terminal;
+import io.millrace.cli.internal.session.Times;
 import io.millrace.ledger.internal.Checkpoint;
 import io.millrace.processor.internal.env.Source;
 import io.millrace.processor.internal.operator.Operator;

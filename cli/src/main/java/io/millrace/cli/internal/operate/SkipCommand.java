@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.cli.internal.Session;
-import io.millrace.cli.internal.Terminal;
 import io.millrace.cli.internal.operate.Status.PartitionStatus;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Terminal;
 import io.millrace.engine.internal.Failures;
 import io.millrace.processor.internal.env.Source;
 import io.millrace.processor.internal.operator.Operator;

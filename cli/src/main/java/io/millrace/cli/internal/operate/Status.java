@@ -2,8 +2,8 @@ package io.millrace.cli.internal.operate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.millrace.cli.internal.Terminal;
-import io.millrace.cli.internal.Times;
+import io.millrace.cli.internal.session.Terminal;
+import io.millrace.cli.internal.session.Times;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.millrace.cli.internal.Session;
-import io.millrace.cli.internal.Subcommand;
-import io.millrace.cli.internal.Terminal;
-import io.millrace.cli.internal.Times;
 import io.millrace.cli.internal.operate.Status.FunctionStatus;
 import io.millrace.cli.internal.operate.Status.PartitionStatus;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
+import io.millrace.cli.internal.session.Times;
 import io.millrace.engine.internal.Failures;
 import io.millrace.ledger.internal.AppLedger;
 import io.millrace.ledger.internal.PublishedFunction;

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class PartitionLane extends CallSource implements Lane {
     private static final int MIN_READ_AHEAD = 4000;
 
+    /** Few enough that the store can take them all within a drain. */
+    private static final int MAX_UNSTORED_DEAD_LETTERS = 32;
+
     private final Dispatcher dispatcher;
     private final FunctionPolicy policy;
     private final Owner owner;
@@ -35,6 +38,7 @@ final class PartitionLane extends CallSource implements Lane {
     /** Calls, shipments of outputs and dead letters that have begun and not ended. */
     private int unsettled;
 
+    private int unstoredDeadLetters;
     private boolean ownerAwaitsRoom;
     private boolean fillTimerSet;
     private volatile boolean stopping;
@@ -155,7 +159,11 @@ final class PartitionLane extends CallSource implements Lane {
     @Override
     boolean hasWork() {
         Slot next = strands.next();
-        return !stopping && next != null && next.sequenceNumber <= progress.horizon() && !account.outputsBackedUp();
+        return !stopping
+                && next != null
+                && next.sequenceNumber <= progress.horizon()
+                && !account.outputsBackedUp()
+                && unstoredDeadLetters < MAX_UNSTORED_DEAD_LETTERS;
     }
 
     @Override
@@ -299,11 +307,13 @@ final class PartitionLane extends CallSource implements Lane {
 
     private void deadLetter(Slot slot, Throwable cause) {
         unsettled++;
+        unstoredDeadLetters++;
         faults.gaveUp(slot, cause);
         Incoming event = slot.event();
         int failures = slot.failures() + 1;
         dispatcher.loop.execute(() -> owner.deadLetter(event, cause, failures).thenRun(() -> {
             synchronized (dispatcher) {
+                unstoredDeadLetters--;
                 settle(() -> finish(List.of(slot)));
             }
         }));

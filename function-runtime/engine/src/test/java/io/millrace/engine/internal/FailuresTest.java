@@ -1,15 +1,19 @@
 package io.millrace.engine.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class FailuresTest {
     @Test
     void aMessageCannotForgeALogLineOrSteerATerminal() {
-        Exception failure = new CompletionException(new IllegalStateException("a\nERROR forged\033[2J", new IOException("b\rc")));
+        Exception failure =
+                new CompletionException(new IllegalStateException("a\nERROR forged\033[2J", new IOException("b\rc")));
 
         assertThat(Failures.describe(failure)).isEqualTo("java.lang.IllegalStateException: a\\nERROR forged\\u001b[2J");
-        assertThat(Failures.trace(failure).lines().filter(line -> !line.startsWith("\tat "))).hasSize(2);
+        assertThat(Failures.trace(failure).lines().filter(line -> !line.startsWith("\tat ")))
+                .hasSize(2);
     }
 }

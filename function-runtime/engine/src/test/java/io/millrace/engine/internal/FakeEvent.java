@@ -3,6 +3,7 @@ package io.millrace.engine.internal;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+
 record FakeEvent(long sequenceNumber, String key) implements Incoming {
     @Override
     public byte[] original() {

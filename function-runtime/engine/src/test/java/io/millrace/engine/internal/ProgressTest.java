@@ -1,5 +1,7 @@
 package io.millrace.engine.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.api.Ordering;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -12,7 +14,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Properties of the finished-so-far mark, over random partitions with holes, finishing orders and changes of owner. */
 class ProgressTest {
     private static final long SEED = Long.getLong("seed", 1);
@@ -24,7 +26,10 @@ class ProgressTest {
     void theMarkCoversExactlyWhatNeedsNoRepeatAndNeverFallsBack(Ordering ordering) {
         System.out.println("Seed: " + SEED);
         for (int round = 0; round < 300; round++) {
-            List<FakeEvent> events = LongStream.range(0, 80).filter(unused -> random.nextInt(5) > 0).mapToObj(number -> new FakeEvent(number, "key" + random.nextInt(4))).toList();
+            List<FakeEvent> events = LongStream.range(0, 80)
+                    .filter(unused -> random.nextInt(5) > 0)
+                    .mapToObj(number -> new FakeEvent(number, "key" + random.nextInt(4)))
+                    .toList();
             Stored stored = new Stored(-1, new BitSet());
             while (stored.prefixEnd() < events.getLast().sequenceNumber()) {
                 stored = tenure(ordering, events, stored);
@@ -35,11 +40,14 @@ class ProgressTest {
     @Test
     void finishingEverythingFreesEveryByte() {
         Progress progress = new Progress(-1, new BitSet());
-        List<Slot> slots = new ArrayList<>(LongStream.range(0, 100).mapToObj(number -> Strands.detached(new FakeEvent(number, ""))).toList());
+        List<Slot> slots = new ArrayList<>(LongStream.range(0, 100)
+                .mapToObj(number -> Strands.detached(new FakeEvent(number, "")))
+                .toList());
         slots.forEach(progress::add);
         Collections.shuffle(slots, random);
 
-        long freed = slots.stream().mapToLong(slot -> progress.finish(List.of(slot))).sum();
+        long freed =
+                slots.stream().mapToLong(slot -> progress.finish(List.of(slot))).sum();
 
         assertThat(freed).isEqualTo(100 * (10 + Slot.OVERHEAD));
     }
@@ -67,10 +75,15 @@ class ProgressTest {
         Strands strands = new Strands(ordering);
         Set<FakeEvent> finished = events.stream().filter(start::covers).collect(Collectors.toSet());
         List<Slot> open = new ArrayList<>();
-        for (FakeEvent event : events.stream().filter(each -> each.sequenceNumber() > start.prefixEnd()).limit(random.nextInt(1, 60)).toList()) {
+        for (FakeEvent event : events.stream()
+                .filter(each -> each.sequenceNumber() > start.prefixEnd())
+                .limit(random.nextInt(1, 60))
+                .toList()) {
             boolean inherited = progress.finishedByEarlierOwner(event.sequenceNumber());
             assertThat(inherited).isEqualTo(start.covers(event));
-            Slot slot = inherited ? Strands.detached(event) : strands.add(event, ordering == Ordering.KEY ? event.key() : null, 0);
+            Slot slot = inherited
+                    ? Strands.detached(event)
+                    : strands.add(event, ordering == Ordering.KEY ? event.key() : null, 0);
             progress.add(slot);
             if (inherited) {
                 progress.finish(List.of(slot));
@@ -85,7 +98,8 @@ class ProgressTest {
             progress.finish(List.of(slot));
             Stored next = stored(progress, start);
             assertThat(next.prefixEnd()).isGreaterThanOrEqualTo(now.prefixEnd());
-            assertThat(events.stream().filter(next::covers).toList()).isEqualTo(needingNoRepeat(ordering, events, finished));
+            assertThat(events.stream().filter(next::covers).toList())
+                    .isEqualTo(needingNoRepeat(ordering, events, finished));
             now = next;
         }
         return now;
@@ -100,7 +114,9 @@ class ProgressTest {
         return events.stream()
                 .filter(event -> events.stream()
                         .filter(other -> other.sequenceNumber() <= event.sequenceNumber())
-                        .filter(other -> other.equals(event) || ordering == Ordering.PARTITION || (ordering == Ordering.KEY && other.key().equals(event.key())))
+                        .filter(other -> other.equals(event)
+                                || ordering == Ordering.PARTITION
+                                || (ordering == Ordering.KEY && other.key().equals(event.key())))
                         .allMatch(finished::contains))
                 .toList();
     }

@@ -63,16 +63,18 @@ record BeanHandler(
     }
 
     private static @Nullable Object awaited(@Nullable Object result) throws InterruptedException, ExecutionException {
-        if (!((result instanceof Uni<?> uni ? uni.subscribeAsCompletionStage() : result)
-                instanceof CompletionStage<?> stage)) {
-            return result;
+        if (result instanceof Uni<?> uni) {
+            CompletableFuture<?> subscribed = uni.subscribeAsCompletionStage();
+            try {
+                return subscribed.get();
+            } finally {
+                // After a timeout, this stops it from running on beside its retry.
+                subscribed.cancel(true);
+            }
         }
-        CompletableFuture<?> future = stage.toCompletableFuture();
-        try {
-            return future.get();
-        } finally {
-            // After a timeout, this stops a Uni from running on beside its retry.
-            future.cancel(true);
-        }
+        // Nothing can stop a stage's work, so its call lasts until it completes, interrupted or not.
+        return result instanceof CompletionStage<?> stage
+                ? stage.toCompletableFuture().join()
+                : result;
     }
 }

@@ -75,7 +75,8 @@ public final class SimulatedStore {
 
     Environment environmentOf(Machine machine) {
         Offload network = new Network(machine);
-        return new Environment(machine, new Client(machine), network, network, machine, world.random.split());
+        return new Environment(
+                machine, new Client(machine), network, network, network, network, machine, world.random.split());
     }
 
     /** What one piece of work does in the store happens at one instant, even if it is several calls. */

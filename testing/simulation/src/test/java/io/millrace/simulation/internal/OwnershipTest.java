@@ -268,6 +268,20 @@ class OwnershipTest extends Scenario {
     }
 
     @Test
+    void aClaimThatKeepsFailingIsReportedAndBacksOff() {
+        hubWith(1);
+        sim.store.refusesWrites = name -> name.contains("/ownership/");
+        Instance host = sim.startHost();
+
+        sim.runFor(seconds(60));
+
+        assertThat(sim.health(host).faults()).singleElement().asString().contains("partition 0", "503");
+        assertThat(sim.store.callsBy(host.machine())).isLessThan(200);
+        sim.store.refusesWrites = name -> false;
+        catchUp();
+    }
+
+    @Test
     void observersHearOfAPartitionBeforeItsFirstCallAndBeforeItsNextOwner() {
         hubWith(1);
         List<String> heard = new ArrayList<>();

@@ -192,6 +192,44 @@ class PositionTest extends Scenario {
     }
 
     @Test
+    void aSlowEventAfterExpiredOnesLeavesTheCheckpointPastThem() throws IOException {
+        hubWith(1);
+        sim.function.duration = event -> seconds(20);
+        Instance host = sim.startHost();
+        catchUp();
+        stop(host);
+        sim.send(50);
+        sim.hub.expire(0, 50);
+        sim.startHost();
+        catchUp();
+
+        List<SentEvent> events = sim.send(1);
+        catchUp();
+
+        assertEachHandledOnce(events);
+        assertThat(checkpoint(0).lineage().expired()).isEqualTo(50);
+    }
+
+    @Test
+    void aFunctionThatWasReplacedWhileItStoodStillStopsReading() throws IOException {
+        hubWith(2);
+        Instance old = sim.startHost();
+        catchUp();
+        old.machine().freeze(seconds(40));
+        sim.app = "successor";
+        sim.settings = new HostedFunction.Settings(Start.Fixed.OLDEST, "app/work", "", Optional.empty());
+        sim.startHost();
+
+        sim.runFor(seconds(120));
+        int moves = sim.history.moves();
+        sim.runFor(seconds(120));
+
+        assertThat(sim.history.moves()).isEqualTo(moves);
+        assertThat(sim.health(old).faults()).singleElement().asString().contains("because successor/work does");
+        assertThat(shares()).hasSize(1);
+    }
+
+    @Test
     void theHolesOfACompactedHubAreNotExpiry() throws IOException {
         hubWith(1);
         List<SentEvent> events = sim.send(1000);

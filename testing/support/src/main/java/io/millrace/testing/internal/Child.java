@@ -52,7 +52,7 @@ public final class Child implements AutoCloseable {
 
     /** A file in the checkout. */
     public static String inProject(String path) {
-        return Path.of(System.getProperty("millrace.home"), path).toString();
+        return Path.of(System.getProperty("checkout"), path).toString();
     }
 
     /** Waits for the first line that holds the pattern. */

@@ -2,10 +2,12 @@ package io.millrace.amqp.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,15 +24,23 @@ final class AmqpReader {
 
     private static final int DESCRIBED = 0x00;
     private static final int NULL = 0x40;
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     /** The 100 ns ticks from the year 1, where .NET counts from, to 1970. */
     private static final long DOTNET_EPOCH = 621_355_968_000_000_000L;
 
     private final byte[] bytes;
+    private final int end;
     private int at;
 
     AmqpReader(byte[] bytes, int at) {
+        this(bytes, at, bytes.length);
+    }
+
+    AmqpReader(byte[] bytes, int at, int end) {
         this.bytes = bytes;
+        this.end = end;
         this.at = at;
     }
 
@@ -39,31 +49,21 @@ final class AmqpReader {
     }
 
     boolean hasMore() {
-        return at < bytes.length;
+        return at < end;
     }
 
     /** Reads the descriptor that opens a section, and stops at the section's value. */
     Section section() {
-        if (u8() != DESCRIBED) {
-            throw new MalformedEventException("The event has bytes that are not in an AMQP section");
-        }
-        if (peek() == 0x53) {
-            at++;
-            return Section.of(u8());
-        }
-        return Section.named(value());
+        int code = shortDescriptor();
+        return code >= 0 ? Section.of(code) : Section.named(longDescriptor());
     }
 
     /** Reads the descriptor that opens a frame's body, and stops at its fields. */
     Performative performative() {
-        if (u8() != DESCRIBED) {
-            throw new MalformedEventException("A frame does not start with a performative");
-        }
-        if (peek() == 0x53 && at + 1 < bytes.length && bytes[at + 1] == Performative.TRANSFER.code) {
-            at += 2;
-            return Performative.TRANSFER;
-        }
-        return Performative.named(value());
+        int code = shortDescriptor();
+        return code == Performative.TRANSFER.code
+                ? Performative.TRANSFER
+                : Performative.named(code >= 0 ? Long.valueOf(code) : longDescriptor());
     }
 
     /** Reads a boolean, of which null is false. */
@@ -94,28 +94,29 @@ final class AmqpReader {
         };
     }
 
-    /** If the next value is this short symbol, steps over it. */
-    boolean skipIfSymbol(byte[] symbol) {
-        int end = at + 2 + symbol.length;
-        if (end <= bytes.length
-                && bytes[at + 1] == symbol.length
-                && bytes[at] == (byte) 0xA3
-                && Arrays.equals(bytes, at + 2, end, symbol, 0, symbol.length)) {
-            at = end;
-            return true;
+    /** Steps into a map, and stops at the value of the key that is this short symbol, if there is one. */
+    boolean findInMap(byte[] symbol) {
+        for (int left = enter(); left > 0; left -= 2) {
+            int key = at;
+            skip();
+            if (bytes[key] == (byte) 0xA3
+                    && at - key == 2 + symbol.length
+                    && Arrays.equals(bytes, key + 2, at, symbol, 0, symbol.length)) {
+                return true;
+            }
+            skip();
         }
         return false;
     }
 
     void skip() {
-        for (int left = 1; left > 0; left--) {
-            int code = u8();
-            if (code == DESCRIBED) {
-                left += 2;
-            } else {
-                advance(width(code));
-            }
+        int code = u8();
+        // A described value is two values, either of which may be described again.
+        for (int left = 1; code == DESCRIBED || left > 1; code = u8()) {
+            left += code == DESCRIBED ? 1 : -1;
+            advance(code == DESCRIBED ? 0 : width(code));
         }
+        advance(width(code));
     }
 
     /** Reads a long, or a timestamp in milliseconds, without boxing it. */
@@ -140,6 +141,23 @@ final class AmqpReader {
     @Nullable
     Object value() {
         return value(u8(), 0);
+    }
+
+    /** Reads a descriptor in the one-byte form that all peers use, or gives -1 and reads nothing. */
+    private int shortDescriptor() {
+        if (end - at < 3 || bytes[at] != DESCRIBED || bytes[at + 1] != 0x53) {
+            return -1;
+        }
+        at += 3;
+        return bytes[at - 1] & 0xFF;
+    }
+
+    private @Nullable Object longDescriptor() {
+        int code = u8();
+        if (code != DESCRIBED) {
+            throw unexpected(code, "a descriptor");
+        }
+        return value();
     }
 
     private @Nullable Object value(int code, int depth) {
@@ -252,7 +270,7 @@ final class AmqpReader {
         int size = width(code);
         int count = width(code);
         // Without this, a few bytes could ask for billions of elements that take no room.
-        if (count < 0 || count > size || size > bytes.length) {
+        if (count < 0 || count > size || size > end) {
             throw new MalformedEventException("The event has a list or map with more elements than bytes");
         }
         return count;
@@ -270,9 +288,9 @@ final class AmqpReader {
     private long signed(int width) {
         int start = advance(width);
         return switch (width) {
-            case 8 -> ByteBuffer.wrap(bytes).getLong(start);
-            case 4 -> ByteBuffer.wrap(bytes).getInt(start);
-            case 2 -> ByteBuffer.wrap(bytes).getShort(start);
+            case 8 -> (long) LONGS.get(bytes, start);
+            case 4 -> (int) INTS.get(bytes, start);
+            case 2 -> bytes[start] << 8 | (bytes[start + 1] & 0xFF);
             default -> bytes[start];
         };
     }
@@ -284,14 +302,14 @@ final class AmqpReader {
     }
 
     private int u8() {
-        if (at >= bytes.length) {
+        if (at >= end) {
             throw truncated();
         }
         return bytes[at++] & 0xFF;
     }
 
     private int advance(int length) {
-        if (length < 0 || length > bytes.length - at) {
+        if (length < 0 || length > end - at) {
             throw truncated();
         }
         at += length;

@@ -1,6 +1,6 @@
 package io.millrace.amqp.internal;
 
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of an AMQP message, in the order that they come. */
@@ -15,7 +15,7 @@ enum Section {
     VALUE(0x77, "amqp:amqp-value:*"),
     FOOTER(0x78, "amqp:footer:map");
 
-    private static final List<Section> ALL = List.of(values());
+    private static final Section[] ALL = values();
 
     final int code;
     private final String symbol;
@@ -26,16 +26,17 @@ enum Section {
     }
 
     static Section of(long code) {
-        if (code < HEADER.code || code > FOOTER.code) {
+        long index = code - 0x70;
+        if (index < 0 || index >= ALL.length) {
             throw new MalformedEventException("The event has a section that AMQP does not define");
         }
-        return ALL.get((int) code - HEADER.code);
+        return ALL[(int) index];
     }
 
     static Section named(@Nullable Object descriptor) {
         return descriptor instanceof Long code
                 ? of(code)
-                : of(ALL.stream()
+                : of(Arrays.stream(ALL)
                         .filter(section -> section.symbol.equals(descriptor))
                         .mapToInt(section -> section.code)
                         .findFirst()

@@ -90,18 +90,21 @@ public final class Shortcut {
     }
 
     private boolean intercept(int start, int end) {
-        int body = start + 4 * Byte.toUnsignedInt(input.get(start + 4));
-        boolean isPerformative = input.getInt(start) != PROTOCOL_HEADER && input.get(start + 5) == 0 && body < end;
+        byte[] bytes = input.array();
+        int body = start + 4 * Byte.toUnsignedInt(bytes[start + 4]);
+        // Neither a heartbeat nor a protocol header has anything after its eight bytes, and SASL's frames are of type
+        // 1.
+        boolean isPerformative = body >= start + FRAME_HEADER_SIZE && body < end && bytes[start + 5] == 0;
         if (!isPerformative || (links.isEmpty() && awaitingAttach.isEmpty())) {
             return false;
         }
         int channel = input.getChar(start + 6);
         DirectLink link = links.get(channel);
-        AmqpReader in = new AmqpReader(input.array(), body);
+        AmqpReader in = new AmqpReader(bytes, body, end);
         switch (in.performative()) {
             case TRANSFER -> {
                 if (link != null) {
-                    link.transfer(in, input.array(), end);
+                    link.transfer(in, bytes, end);
                 }
                 return link != null;
             }

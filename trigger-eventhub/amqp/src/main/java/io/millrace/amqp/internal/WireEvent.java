@@ -221,13 +221,6 @@ public final class WireEvent {
     /** A reader at the value of a key in the map at this position. */
     private @Nullable AmqpReader find(int mapAt, byte[] key) {
         AmqpReader in = new AmqpReader(bytes, mapAt);
-        for (int left = mapAt == ABSENT ? 0 : in.enter(); left > 0; left -= 2) {
-            if (in.skipIfSymbol(key)) {
-                return in;
-            }
-            in.skip();
-            in.skip();
-        }
-        return null;
+        return mapAt != ABSENT && in.findInMap(key) ? in : null;
     }
 }

@@ -1,7 +1,14 @@
 package io.millrace.ledger.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.millrace.ledger.internal.Member.Duty;
+import io.millrace.ledger.internal.Member.PartitionReport;
 import io.millrace.store.Entry;
 import io.millrace.store.internal.MemoryStore;
 import java.io.IOException;
@@ -19,25 +26,29 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.millrace.ledger.internal.Member.Duty;
-import io.millrace.ledger.internal.Member.PartitionReport;
 
 /** Holds every stored format against a golden file. A change that fails here needs a new format and a migration. */
 class FormatTest {
     private static final Path GOLDEN = Path.of("src/test/resources/golden/store-1.json");
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Group GROUP = new Group("Contoso.servicebus.windows.net", "Readings", "$Default");
-    private static final Checkpoint CHECKPOINT = new Checkpoint(9007199254740993L, "3:17", Optional.of(Instant.ofEpochMilli(2000)),
-            BitSet.valueOf(new long[] {6}), new Checkpoint.Lineage(Optional.of(Instant.ofEpochMilli(1000)), 2, 799, 1));
-    private static final Member MEMBER = new Member("millrace-a", Member.Role.WORKING, 3, List.of(new Duty("check", GROUP.path(), "1 2", false, 9, 0)),
-            List.of(new PartitionReport("check", "0", 41, 50, 2000L, "Ünwell")), List.of(new Member.Trouble("Trouble")));
+    private static final Checkpoint CHECKPOINT = new Checkpoint(
+            9007199254740993L,
+            "3:17",
+            Optional.of(Instant.ofEpochMilli(2000)),
+            BitSet.valueOf(new long[] {6}),
+            new Checkpoint.Lineage(Optional.of(Instant.ofEpochMilli(1000)), 2, 799, 1));
+    private static final Member MEMBER = new Member(
+            "millrace-a",
+            Member.Role.WORKING,
+            3,
+            List.of(new Duty("check", GROUP.path(), "1 2", false, 9, 0)),
+            List.of(new PartitionReport("check", "0", 41, 50, 2000L, "Ünwell")),
+            List.of(new Member.Trouble("Trouble")));
     private static final DeadLetter LETTER = new DeadLetter("Readings", "0", 37, 2000, 3000, 5, "java.lang.Error: é");
     private static final Reader READER = new Reader("My App", "check", 4, 500L);
-    private static final Redrive REDRIVE = Redrive.request("check", new DeadLetter.Filter(1, 2, "0", 37L, "error"), 2.5).tried(LETTER, true);
+    private static final Redrive REDRIVE = Redrive.request("check", new DeadLetter.Filter(1, 2, "0", 37L, "error"), 2.5)
+            .tried(LETTER, true);
     private static final PublishedFunction FUNCTION = new PublishedFunction("My App", "check", "", GROUP);
 
     private final MemoryStore store = new MemoryStore(InstantSource.fixed(Instant.EPOCH));
@@ -59,7 +70,9 @@ class FormatTest {
 
         ObjectNode written = JSON.createObjectNode();
         for (Entry entry : store.list("")) {
-            written.putObject(entry.name()).put("body", new String(store.body(entry.name()).orElseThrow(), UTF_8)).set("metadata", JSON.valueToTree(new TreeMap<>(entry.metadata())));
+            written.putObject(entry.name())
+                    .put("body", new String(store.body(entry.name()).orElseThrow(), UTF_8))
+                    .set("metadata", JSON.valueToTree(new TreeMap<>(entry.metadata())));
         }
         Files.writeString(Path.of("target/store-written.json"), written.toPrettyString() + "\n");
         assertThat(written).as("see target/store-written.json").isEqualTo(JSON.readTree(GOLDEN.toFile()));
@@ -69,8 +82,15 @@ class FormatTest {
     void formatOneStillOpensWhole() throws IOException {
         for (var record : JSON.readTree(GOLDEN.toFile()).properties()) {
             Map<String, String> metadata = new HashMap<>();
-            record.getValue().get("metadata").properties().forEach(field -> metadata.put(field.getKey(), field.getValue().asText()));
-            store.create(record.getKey(), metadata, record.getValue().get("body").asText().getBytes(UTF_8));
+            record.getValue()
+                    .get("metadata")
+                    .properties()
+                    .forEach(field ->
+                            metadata.put(field.getKey(), field.getValue().asText()));
+            store.create(
+                    record.getKey(),
+                    metadata,
+                    record.getValue().get("body").asText().getBytes(UTF_8));
         }
 
         Live live = app.live(Live.EMPTY);
@@ -82,21 +102,34 @@ class FormatTest {
         assertThat(live.paused()).containsExactly("check");
         assertThat(live.redrives().get("r1").value()).isEqualTo(REDRIVE);
         assertThat(app.deadLetters("check").list(DeadLetter.Filter.ALL)).containsExactly(LETTER);
-        assertThat(app.deadLetters("check").content(LETTER).orElseThrow().event()).containsExactly(0, -1);
+        assertThat(app.deadLetters("check").content(LETTER).orElseThrow().event())
+                .containsExactly(0, -1);
     }
 
     @Test
     void aLaterFormatIsRefusedRatherThanMisread() {
-        store.create(GROUP.path() + "/checkpoint/0", Map.of("offset", "1", "sequencenumber", "1", "millrace", "{\"format\":2}"), new byte[0]);
+        store.create(
+                GROUP.path() + "/checkpoint/0",
+                Map.of("offset", "1", "sequencenumber", "1", "millrace", "{\"format\":2}"),
+                new byte[0]);
 
         assertThatThrownBy(() -> group.checkpoint("0")).hasMessageContaining("later version of Millrace");
     }
 
     @Test
     void theLargestValuesFitTheirRecords() throws IOException {
-        String everyPartition = IntStream.range(0, 1024).mapToObj(Integer::toString).collect(joining(" "));
-        List<PartitionReport> reports = IntStream.range(0, 1024).mapToObj(i -> new PartitionReport("check", "" + i, 1, 2, 3L, i < 9 ? "é".repeat(5000) : null)).toList();
-        Member large = new Member("millrace-a", Member.Role.WORKING, 0, List.of(new Duty("check", GROUP.path(), everyPartition, false, 0, 0)), reports, List.of());
+        String everyPartition =
+                IntStream.range(0, 1024).mapToObj(Integer::toString).collect(joining(" "));
+        List<PartitionReport> reports = IntStream.range(0, 1024)
+                .mapToObj(i -> new PartitionReport("check", "" + i, 1, 2, 3L, i < 9 ? "é".repeat(5000) : null))
+                .toList();
+        Member large = new Member(
+                "millrace-a",
+                Member.Role.WORKING,
+                0,
+                List.of(new Duty("check", GROUP.path(), everyPartition, false, 0, 0)),
+                reports,
+                List.of());
         BitSet full = new BitSet();
         full.set(0, 24_576);
 

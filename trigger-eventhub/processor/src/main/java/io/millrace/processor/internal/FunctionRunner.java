@@ -1,11 +1,14 @@
 package io.millrace.processor.internal;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.millrace.amqp.internal.HubProperties;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.Loop;
 import io.millrace.ledger.internal.DeadLetters;
 import io.millrace.ledger.internal.Member.Duty;
 import io.millrace.ledger.internal.Member.PartitionReport;
+import io.millrace.processor.internal.env.Faults;
 import io.millrace.processor.internal.fleet.Fleet;
 import io.millrace.processor.internal.partition.PartitionContext;
 import java.lang.System.Logger.Level;
@@ -30,11 +33,17 @@ final class FunctionRunner {
     private final Redriver redriver;
 
     private long describedAt;
+    private final Faults.Fault sweepFault;
+    private CompletableFuture<?> sweep = completedFuture(true);
     private long sweptAt;
     private boolean paused;
 
+    /** Completes if another function has become the group's reader, as it may while this host stands still. */
+    final CompletableFuture<Void> displaced = new CompletableFuture<>();
+
     FunctionRunner(
             PartitionContext context, HubProperties hub, Optional<Duration> deadLetterRetention, Runnable changed) {
+        this.sweepFault = context.faults().about(context.function() + ", dead letter retention");
         this.context = context;
         this.deadLetterRetention = deadLetterRetention;
         this.loop = context.env().loop();
@@ -49,7 +58,7 @@ final class FunctionRunner {
         followPause(fleet.live().paused().contains(context.function()));
         context.evidence().review(fleet);
         redriver.review(fleet);
-        lookForNewPartitions();
+        lookForChanges();
         sweepDeadLetters(fleet.storeTime());
         return holdings.review(fleet);
     }
@@ -85,23 +94,33 @@ final class FunctionRunner {
         }
     }
 
-    /** A failure goes unreported here, since every partition's link reports the same. */
-    private void lookForNewPartitions() {
+    /** A failure goes unreported here, since links and heartbeats report the same. */
+    private void lookForChanges() {
         if (loop.hasElapsed(DESCRIBE_INTERVAL, describedAt)) {
             describedAt = loop.nanoTime();
             context.positions().hub().thenAccept(hub -> holdings.partitionsAre(hub.partitions()));
+            String us = context.firstCheckpoint().reader().qualifiedName();
+            context.env().io().call(context.ledger()::reader).thenAccept(found -> {
+                if (found.isPresent() && !found.get().value().qualifiedName().equalsIgnoreCase(us)) {
+                    displaced.complete(null);
+                }
+            });
         }
     }
 
     private void sweepDeadLetters(Instant storeTime) {
         if (deadLetterRetention.isPresent()
                 && holdings.holdsFirstPartition()
+                && sweep.isDone()
                 && loop.hasElapsed(SWEEP_INTERVAL, sweptAt)) {
             sweptAt = loop.nanoTime();
             DeadLetters letters = context.app().deadLetters(context.function());
-            context.env()
-                    .io()
-                    .call(() -> letters.removeOlderThan(storeTime.minus(deadLetterRetention.get())))
+            sweep = sweepFault
+                    .retry(
+                            () -> true,
+                            () -> context.env()
+                                    .deadLetterIo()
+                                    .call(() -> letters.removeOlderThan(storeTime.minus(deadLetterRetention.get()))))
                     .thenAccept(removed -> {
                         if (removed > 0) {
                             LOG.log(

@@ -65,7 +65,7 @@ final class Holdings {
         Set<String> held = tenures.keySet().stream()
                 .filter(partition -> requireNonNull(tenures.get(partition)).holds())
                 .collect(Collectors.toSet());
-        return context.env().urgentIo().call(context.ledger()::ownerships).thenAccept(ownerships -> {
+        return context.env().listingIo().call(context.ledger()::ownerships).thenAccept(ownerships -> {
             boolean stale = !before.equals(tenures);
             fleetWhenListed = stale ? null : fleet.fingerprint();
             listedAt = loop.nanoTime();

@@ -146,13 +146,16 @@ public final class Host {
                             options.drainTime(),
                             membership,
                             new HashSet<>());
-                    runners.put(
-                            function.name(),
-                            new FunctionRunner(
-                                    context,
-                                    described.join(),
-                                    function.settings().deadLetterRetention(),
-                                    this::announce));
+                    FunctionRunner runner = new FunctionRunner(
+                            context, described.join(), function.settings().deadLetterRetention(), this::announce);
+                    runners.put(function.name(), runner);
+                    runner.displaced
+                            .thenCompose(displaced -> runner.leave(Duration.ZERO))
+                            .thenRun(() -> {
+                                runners.remove(function.name());
+                                announce();
+                                start(function);
+                            });
                     LOG.log(
                             Level.INFO,
                             "%s reads %s, with checkpoints in %s"

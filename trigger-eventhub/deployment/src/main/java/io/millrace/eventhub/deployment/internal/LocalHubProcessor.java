@@ -3,25 +3,30 @@ package io.millrace.eventhub.deployment.internal;
 import io.millrace.eventhub.internal.Connections;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
 import io.millrace.functions.internal.Binding;
-import io.millrace.functions.internal.FunctionDescription;
 import io.quarkus.deployment.IsDevServicesSupportedByLaunchMode;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
-import io.quarkus.deployment.builditem.DevServicesResultBuildItem;
+import io.quarkus.deployment.builditem.CuratedApplicationShutdownBuildItem;
 import io.quarkus.deployment.builditem.LaunchModeBuildItem;
+import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.dev.devservices.DevServicesConfig;
 import io.quarkus.deployment.pkg.builditem.BuildSystemTargetBuildItem;
 import io.quarkus.runtime.configuration.ConfigUtils;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The Dev Service: starts the local hub for every connection that the app uses and nobody has set. */
+/**
+ * The Dev Service: starts the local hub for every connection that the app uses and nobody has set. It gives Quarkus no
+ * {@code DevServicesResultBuildItem}, because dev mode looks for Docker as soon as there is one.
+ */
 class LocalHubProcessor {
-    private static final String STORAGE = "millrace.storage";
+    /** Outlives a live reload, which runs the build steps again. */
+    private static @Nullable LocalHubService service;
 
     @BuildStep(onlyIf = {IsDevServicesSupportedByLaunchMode.class, DevServicesConfig.Enabled.class})
     void startLocalHub(
@@ -29,43 +34,49 @@ class LocalHubProcessor {
             LocalHubConfig config,
             LaunchModeBuildItem launch,
             BuildSystemTargetBuildItem target,
-            BuildProducer<DevServicesResultBuildItem> services) {
-        Map<String, Integer> hubs = new TreeMap<>();
-        Map<String, Function<LocalHubService, String>> settings = new TreeMap<>();
-        boolean allTriggersLocal = true;
-        for (FunctionBuildItem item : functions) {
-            FunctionDescription function = item.description();
-            allTriggersLocal &= needsLocalHub(function.trigger());
-            Stream.concat(Stream.of(function.trigger()), function.outputs().values().stream())
-                    .filter(LocalHubProcessor::needsLocalHub)
-                    .forEach(binding -> {
-                        settings.put(
-                                Connections.setting(binding.resolve("connection")), LocalHubService::getConnectionInfo);
-                        hubs.put(binding.resolve("value"), config.partitions());
-                    });
-        }
-        // The app itself will say that a hub has no name.
-        hubs.remove("");
-        if (settings.isEmpty()) {
+            CuratedApplicationShutdownBuildItem shutdown,
+            BuildProducer<RunTimeConfigurationDefaultBuildItem> defaults)
+            throws IOException {
+        List<Binding> local = functions.stream()
+                .map(FunctionBuildItem::description)
+                .flatMap(function -> Stream.concat(Stream.of(function.trigger()), function.outputs().values().stream()))
+                .filter(LocalHubProcessor::needsLocalHub)
+                .toList();
+        if (local.isEmpty()) {
             return;
         }
-        if (allTriggersLocal && !ConfigUtils.isPropertyNonEmpty(STORAGE)) {
-            settings.put(STORAGE, LocalHubService::storage);
+        Map<String, Integer> hubs = new TreeMap<>();
+        // The app itself will say that a hub has no name.
+        local.stream()
+                .map(binding -> binding.resolve("value"))
+                .filter(hub -> !hub.isEmpty())
+                .forEach(hub -> hubs.put(hub, config.partitions()));
+        if (service == null) {
+            service = new LocalHubService(target.getOutputDirectory(), launch.isTest());
+            shutdown.addCloseTask(LocalHubProcessor::stop, true);
         }
-        Path folder = target.getOutputDirectory().resolve(launch.isTest() ? "millrace-test" : "millrace-dev");
-        boolean keepEvents = !launch.isTest();
-        int port = config.port();
-        services.produce(DevServicesResultBuildItem.<LocalHubService>owned()
-                .feature(EventHubProcessor.FEATURE)
-                .description("The local hub")
-                .serviceConfig(List.of(hubs, port, List.copyOf(settings.keySet())))
-                .startable(() -> new LocalHubService(folder, keepEvents, hubs, port))
-                .configProvider(settings)
-                .build());
+        String connection = service.serve(hubs, config.port());
+
+        local.stream()
+                .map(LocalHubProcessor::connectionSetting)
+                .distinct()
+                .forEach(setting -> defaults.produce(new RunTimeConfigurationDefaultBuildItem(setting, connection)));
+        if (functions.stream()
+                .allMatch(function -> needsLocalHub(function.description().trigger()))) {
+            defaults.produce(new RunTimeConfigurationDefaultBuildItem("millrace.storage", service.storage()));
+        }
+    }
+
+    private static void stop() {
+        Optional.ofNullable(service).ifPresent(LocalHubService::close);
+        service = null;
     }
 
     private static boolean needsLocalHub(Binding binding) {
-        return binding.kind().equals(Connections.KIND)
-                && !ConfigUtils.isPropertyNonEmpty(Connections.setting(binding.resolve("connection")));
+        return binding.kind().equals(Connections.KIND) && !ConfigUtils.isPropertyNonEmpty(connectionSetting(binding));
+    }
+
+    private static String connectionSetting(Binding binding) {
+        return Connections.setting(binding.resolve("connection"));
     }
 }

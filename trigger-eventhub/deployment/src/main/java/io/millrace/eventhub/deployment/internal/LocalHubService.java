@@ -1,10 +1,7 @@
 package io.millrace.eventhub.deployment.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
-import io.quarkus.deployment.builditem.Startable;
 import io.quarkus.deployment.util.FileUtil;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,74 +11,59 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A local hub in the build's process, with a folder for checkpoints beside it. */
-final class LocalHubService implements Startable {
-    private final Path parent;
-    private final boolean keepEvents;
-    private final Map<String, Integer> hubs;
-    private final int port;
-    private @Nullable Path folder;
+/** A local hub in the build's process, with a folder for checkpoints beside it. A test's are its own, and end with it. */
+final class LocalHubService {
+    private final Path folder;
+    private final boolean forTests;
+    private Map<String, Integer> served = Map.of();
     private @Nullable LocalHub hub;
 
-    LocalHubService(Path parent, boolean keepEvents, Map<String, Integer> hubs, int port) {
-        this.parent = parent.toAbsolutePath();
-        this.keepEvents = keepEvents;
-        this.hubs = hubs;
-        this.port = port;
+    LocalHubService(Path buildFolder, boolean forTests) throws IOException {
+        this.forTests = forTests;
+        this.folder = (forTests ? Files.createTempDirectory("millrace-test-") : buildFolder.resolve("millrace-dev"))
+                .toAbsolutePath();
     }
 
-    @Override
-    public void start() {
-        try {
-            folder = keepEvents ? parent : Files.createTempDirectory(Files.createDirectories(parent), "run-");
-            hub = LocalHub.start(folder.resolve("hub"), hubs, HubOptions.DEFAULTS.withPort(port));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    /** Returns the connection string, which stays the same when a live reload adds a hub. */
+    String serve(Map<String, Integer> hubs, int port) throws IOException {
+        if (hub != null && hubs.equals(served)) {
+            return hub.connectionString();
         }
-        // The connection string is not logged whole, though this key is no secret, so that no log ever seems to hold
-        // one.
+        int samePort = hub == null ? port : hub.port();
+        stopHub();
+        hub = LocalHub.start(folder.resolve("hub"), hubs, HubOptions.DEFAULTS.withPort(samePort));
+        served = hubs;
+        Path settings = Files.writeString(
+                folder.resolve("env"),
+                "export MILLRACE_CONNECTION='%s'\nexport MILLRACE_STORAGE='%s'\n"
+                        .formatted(hub.connectionString(), storage().replace("'", "'\\''")));
         System.getLogger("io.millrace.hub")
                 .log(
                         Level.INFO,
-                        "The local hub has %s on port %s. For the command line: source %s"
-                                .formatted(
-                                        String.join(", ", hubs.keySet()),
-                                        Integer.toString(hub.port()),
-                                        writeSettings(folder)));
-    }
-
-    @Override
-    public String getConnectionInfo() {
-        return requireNonNull(hub).connectionString();
-    }
-
-    @Override
-    public @Nullable String getContainerId() {
-        return null;
+                        "The local hub has %s. To use the command line on it: source %s"
+                                .formatted(String.join(", ", hubs.keySet()), settings));
+        return hub.connectionString();
     }
 
     String storage() {
-        return "file:" + requireNonNull(folder).resolve("storage");
+        return "file:" + folder.resolve("storage");
     }
 
-    @Override
-    public void close() throws IOException {
-        if (hub != null) {
-            hub.close();
-        }
-        if (folder != null && !keepEvents) {
-            FileUtil.deleteDirectory(folder);
-        }
-    }
-
-    private Path writeSettings(Path into) {
+    void close() {
         try {
-            return Files.writeString(
-                    into.resolve("env"),
-                    "export MILLRACE_CONNECTION='%s'\nexport MILLRACE_STORAGE='%s'\n"
-                            .formatted(getConnectionInfo(), storage().replace("'", "'\\''")));
+            stopHub();
+            if (forTests) {
+                FileUtil.deleteDirectory(folder);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private void stopHub() throws IOException {
+        if (hub != null) {
+            hub.close();
+            hub = null;
         }
     }
 }

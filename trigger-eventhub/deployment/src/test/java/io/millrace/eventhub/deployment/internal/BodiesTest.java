@@ -1,5 +1,9 @@
 package io.millrace.eventhub.deployment.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.api.Decoder;
@@ -23,9 +27,6 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.annotation.JsonProperty;
 
 class BodiesTest {
     private static final String VISIT = "{\"user_id\":\"u\",\"at\":\"2024-01-19T12:50:41Z\",\"new_field\":1}";
@@ -59,8 +60,14 @@ class BodiesTest {
         @EventHubTrigger("visits")
         @EventHubOutput("visits-out")
         List<String> visits(List<Event<Visit>> visits, Invocation invocation) {
-            visits.stream().filter(visit -> visit.body().user() == null).forEach(visit -> invocation.reject(visit, new IllegalArgumentException("No user")));
-            return visits.stream().filter(visit -> visit.body().user() != null).map(visit -> visit.sequenceNumber() + " " + visit.body().user() + " " + visit.body().at()).toList();
+            visits.stream()
+                    .filter(visit -> visit.body().user() == null)
+                    .forEach(visit -> invocation.reject(visit, new IllegalArgumentException("No user")));
+            return visits.stream()
+                    .filter(visit -> visit.body().user() != null)
+                    .map(visit -> visit.sequenceNumber() + " " + visit.body().user() + " "
+                            + visit.body().at())
+                    .toList();
         }
 
         @EventHubTrigger("text")
@@ -88,18 +95,42 @@ class BodiesTest {
         }
     }
 
-    @Inject Hubs hubs;
+    @Inject
+    Hubs hubs;
 
     @Test
     void whatCannotBeDecodedIsADeadLetterThatNamesTheCauseAndShiftsNothing() throws IOException {
         byte[] amqpMap = {0, 0x53, 0x77, (byte) 0xC1, 1, 0};
 
-        hubs.sendEncoded("visits", null, List.of(event(VISIT), event("\uFEFF" + VISIT), event(""), event("{broken"), event("null"), amqpMap,
-                event(VISIT + VISIT), event("{}"), event(gzip(" ".repeat(2000) + VISIT)), event(gzip(VISIT))));
+        hubs.sendEncoded(
+                "visits",
+                null,
+                List.of(
+                        event(VISIT),
+                        event("\uFEFF" + VISIT),
+                        event(""),
+                        event("{broken"),
+                        event("null"),
+                        amqpMap,
+                        event(VISIT + VISIT),
+                        event("{}"),
+                        event(gzip(" ".repeat(2000) + VISIT)),
+                        event(gzip(VISIT))));
 
-        assertThat(hubs.awaitBodies("visits-out", 3)).containsExactly(": 0 u 2024-01-19T12:50:41Z", ": 1 u 2024-01-19T12:50:41Z", ": 9 u 2024-01-19T12:50:41Z");
-        List<String> causes = List.of("body is empty", "Unexpected character", "null", "AMQP map", "Trailing token", "No user", "max-unpacked-size");
-        assertThat(hubs.awaitDeadLetters("visits", 7)).zipSatisfy(causes, (letter, cause) -> assertThat(letter.error()).contains(cause));
+        assertThat(hubs.awaitBodies("visits-out", 3))
+                .containsExactly(
+                        ": 0 u 2024-01-19T12:50:41Z", ": 1 u 2024-01-19T12:50:41Z", ": 9 u 2024-01-19T12:50:41Z");
+        List<String> causes = List.of(
+                "body is empty",
+                "Unexpected character",
+                "null",
+                "AMQP map",
+                "Trailing token",
+                "No user",
+                "max-unpacked-size");
+        assertThat(hubs.awaitDeadLetters("visits", 7))
+                .zipSatisfy(
+                        causes, (letter, cause) -> assertThat(letter.error()).contains(cause));
     }
 
     @Test
@@ -111,7 +142,9 @@ class BodiesTest {
 
         assertThat(hubs.awaitBodies("text-out", 2)).containsExactly(": hello", ": ");
         assertThat(hubs.awaitDeadLetters("text", 1).getFirst().error()).contains("not UTF-8");
-        assertThat(hubs.awaitEvents("bytes-out", 2)).extracting(WireEvent::body).containsExactly(binary, gzip("packed"));
+        assertThat(hubs.awaitEvents("bytes-out", 2))
+                .extracting(WireEvent::body)
+                .containsExactly(binary, gzip("packed"));
     }
 
     @Test
@@ -123,9 +156,16 @@ class BodiesTest {
 
     @Test
     void largeOutputsArriveAndOneOverTheLimitMakesADeadLetter() {
-        hubs.send("sizes", "k", Stream.concat(Collections.nCopies(10, "400000").stream(), Stream.of("2000000", "1")).toArray(String[]::new));
+        hubs.send(
+                "sizes",
+                "k",
+                Stream.concat(Collections.nCopies(10, "400000").stream(), Stream.of("2000000", "1"))
+                        .toArray(String[]::new));
 
-        assertThat(hubs.awaitEvents("sizes-out", 11)).extracting(event -> event.body().length).containsOnly(400_000, 1).endsWith(1);
+        assertThat(hubs.awaitEvents("sizes-out", 11))
+                .extracting(event -> event.body().length)
+                .containsOnly(400_000, 1)
+                .endsWith(1);
         DeadLetter letter = hubs.awaitDeadLetters("sizes", 1).getFirst();
         assertThat(letter.sequenceNumber()).isEqualTo(10);
         assertThat(letter.error()).contains("limit of 1048576 bytes");

@@ -1,5 +1,10 @@
 package io.millrace.eventhub.deployment.internal;
 
+import static io.restassured.RestAssured.get;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.hamcrest.Matchers.containsString;
+
 import io.millrace.api.EventHubOutput;
 import io.millrace.api.EventHubTrigger;
 import io.quarkus.test.QuarkusUnitTest;
@@ -10,10 +15,6 @@ import java.io.IOException;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static io.restassured.RestAssured.get;
-import static org.hamcrest.Matchers.containsString;
 
 class CreationFailureTest {
     @RegisterExtension
@@ -51,14 +52,18 @@ class CreationFailureTest {
         void broken(String text) {}
     }
 
-    @Inject Hubs hubs;
+    @Inject
+    Hubs hubs;
 
     @Test
     void aFunctionThatCannotBeCreatedIsNotReadyAndConsumesNothing() throws IOException {
         hubs.send("in", null, Collections.nCopies(50, "event").toArray(String[]::new));
         hubs.send("never", null, "event");
 
-        await().untilAsserted(() -> get("/q/health/ready").then().statusCode(503).body(containsString("No licence"), containsString("BrokenForGood cannot be created")));
+        await().untilAsserted(() -> get("/q/health/ready")
+                .then()
+                .statusCode(503)
+                .body(containsString("No licence"), containsString("BrokenForGood cannot be created")));
         get("/q/health/live").then().statusCode(200);
         get("/q/health/well").then().statusCode(503);
         assertThat(hubs.store().list("localhost/")).isEmpty();

@@ -1,5 +1,8 @@
 package io.millrace.eventhub.deployment.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.api.Event;
@@ -12,10 +15,15 @@ import io.millrace.api.OutputEvent;
 import io.millrace.api.PartitionAssigned;
 import io.quarkus.test.QuarkusUnitTest;
 import io.smallrye.mutiny.Uni;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
+import jakarta.interceptor.AroundInvoke;
+import jakarta.interceptor.Interceptor;
+import jakarta.interceptor.InterceptorBinding;
+import jakarta.interceptor.InvocationContext;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.time.Duration;
@@ -28,17 +36,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import jakarta.annotation.Priority;
-import jakarta.interceptor.AroundInvoke;
-import jakarta.interceptor.Interceptor;
-import jakarta.interceptor.InterceptorBinding;
-import jakarta.interceptor.InvocationContext;
 
 class FormsTest {
     @RegisterExtension
-    static final QuarkusUnitTest APP = Hubs.app(Forms.class, Unscoped.class, PerCall.class, Committed.class, Committer.class, Sum.class)
+    static final QuarkusUnitTest APP = Hubs.app(
+                    Forms.class, Unscoped.class, PerCall.class, Committed.class, Committer.class, Sum.class)
             .overrideConfigKey("millrace.functions.batch.batch.max-size", "3")
             .overrideConfigKey("millrace.functions.batch.batch.max-wait", "1h")
             .overrideConfigKey("millrace.functions.split.retry.delay", "1ms")
@@ -57,7 +59,8 @@ class FormsTest {
         static final List<String> ASSIGNED = new CopyOnWriteArrayList<>();
         static final CountDownLatch OTHER_KEY_RAN = new CountDownLatch(1);
 
-        @Inject PerCall perCall;
+        @Inject
+        PerCall perCall;
 
         void assigned(@Observes PartitionAssigned event) {
             ASSIGNED.add(event.function() + "/" + event.partition());
@@ -67,23 +70,35 @@ class FormsTest {
         @EventHubOutput("metadata-out")
         String withMetadata(Invocation invocation, Event<String> event) {
             SEEN.add(event);
-            return invocation.functionName() + " " + invocation.attempt() + " " + invocation.backlog() + " " + perCall.count() + " " + Thread.currentThread().isVirtual();
+            return invocation.functionName() + " " + invocation.attempt() + " " + invocation.backlog() + " "
+                    + perCall.count() + " " + Thread.currentThread().isVirtual();
         }
 
         @EventHubTrigger("batch")
         @EventHubOutput("batch-out")
         Uni<Sum> batch(List<Integer> numbers) {
-            return Uni.createFrom().item(new Sum(numbers.stream().mapToInt(Integer::intValue).sum())).onItem().delayIt().by(Duration.ofMillis(1));
+            return Uni.createFrom()
+                    .item(new Sum(numbers.stream().mapToInt(Integer::intValue).sum()))
+                    .onItem()
+                    .delayIt()
+                    .by(Duration.ofMillis(1));
         }
 
         @EventHubTrigger("many")
         @EventHubOutput("many-out")
         CompletionStage<List<OutputEvent<byte[]>>> many(List<Event<byte[]>> events) {
-            return CompletableFuture.supplyAsync(() -> events.stream().map(event -> OutputEvent.of(event.body()).withKey("own").withProperty("from", event.sequenceNumber())).toList());
+            return CompletableFuture.supplyAsync(() -> events.stream()
+                    .map(event ->
+                            OutputEvent.of(event.body()).withKey("own").withProperty("from", event.sequenceNumber()))
+                    .toList());
         }
 
         @EventHubTrigger("split")
-        void split(int number, Invocation invocation, @EventHubOutput("even") Output<Integer> even, @EventHubOutput(value = "odd", connection = "other-one") Output<Integer> odd) {
+        void split(
+                int number,
+                Invocation invocation,
+                @EventHubOutput("even") Output<Integer> even,
+                @EventHubOutput(value = "odd", connection = "other-one") Output<Integer> odd) {
             (number % 2 == 0 ? even : odd).add(10 * number + invocation.attempt());
             if (number == 2 && invocation.attempt() < 3) {
                 throw new IllegalStateException("Not yet");
@@ -158,7 +173,8 @@ class FormsTest {
         }
     }
 
-    @Inject Hubs hubs;
+    @Inject
+    Hubs hubs;
 
     @Test
     void aCallHasItsMetadataARequestContextAndAVirtualThread() {
@@ -166,11 +182,19 @@ class FormsTest {
 
         hubs.sendEncoded("metadata", "k", List.of(event, event));
 
-        assertThat(hubs.awaitBodies("metadata-out", 2)).containsExactly("k: with-metadata 1 1 1 true", "k: with-metadata 1 0 1 true");
+        assertThat(hubs.awaitBodies("metadata-out", 2))
+                .containsExactly("k: with-metadata 1 1 1 true", "k: with-metadata 1 0 1 true");
         Event<String> second = Forms.SEEN.get(1);
-        assertThat(List.of(second.body(), second.partition(), second.sequenceNumber(), second.partitionKey().orElseThrow(), second.contentType().orElseThrow(), second.properties()))
+        assertThat(List.of(
+                        second.body(),
+                        second.partition(),
+                        second.sequenceNumber(),
+                        second.partitionKey().orElseThrow(),
+                        second.contentType().orElseThrow(),
+                        second.properties()))
                 .isEqualTo(List.of("hello", "0", 1L, "k", "text/plain", Map.of("p", 7)));
-        assertThat(second.id()).isEqualTo("metadata/0/1/" + second.enqueuedTime().toEpochMilli());
+        assertThat(second.id())
+                .isEqualTo("metadata/0/1/" + second.enqueuedTime().toEpochMilli());
         assertThat(second.systemProperties()).containsEntry("x-opt-offset", second.offset());
         assertThat(Forms.ASSIGNED).contains("with-metadata/0").doesNotContain("off/0");
     }
@@ -215,7 +239,13 @@ class FormsTest {
 
     @Test
     void aKeyFromTheBodyLetsOtherKeysPassABlockedOne() {
-        hubs.send("keyed", "k", "{\"n\":1,\"car\":{\"id\":7}}", "{\"car\":{\"id\":7},\"n\":2}", "{\"n\":3,\"car\":{\"id\":8}}", "{\"n\":4}");
+        hubs.send(
+                "keyed",
+                "k",
+                "{\"n\":1,\"car\":{\"id\":7}}",
+                "{\"car\":{\"id\":7},\"n\":2}",
+                "{\"n\":3,\"car\":{\"id\":8}}",
+                "{\"n\":4}");
         assertThat(hubs.awaitBodies("keyed-out", 2)).containsExactly("k: 3", "k: 4");
 
         Forms.OTHER_KEY_RAN.countDown();

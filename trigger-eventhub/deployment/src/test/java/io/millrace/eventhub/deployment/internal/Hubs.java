@@ -1,5 +1,8 @@
 package io.millrace.eventhub.deployment.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
@@ -14,6 +17,7 @@ import io.millrace.ledger.internal.DeadLetter;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
 import io.quarkus.test.QuarkusUnitTest;
+import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -21,9 +25,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
-import jakarta.annotation.PreDestroy;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /** A test's way into the local hub and the store that the Dev Service has started. */
@@ -32,7 +33,8 @@ class Hubs {
     static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final EventLoop loop = new EventLoop();
-    private final HubClient client = new HubClient(loop, ConnectionString.parse("test", setting("millrace.connection")), ClientOptions.named("test"));
+    private final HubClient client = new HubClient(
+            loop, ConnectionString.parse("test", setting("millrace.connection")), ClientOptions.named("test"));
     private final Map<String, List<WireEvent>> seen = new ConcurrentHashMap<>();
 
     /** An app of these classes, on hubs of one partition. */
@@ -45,7 +47,12 @@ class Hubs {
     }
 
     void send(String hub, String key, String... bodies) {
-        sendEncoded(hub, key, Stream.of(bodies).map(body -> EventEncoder.event(key, body.getBytes(UTF_8), null, Map.of())).toList());
+        sendEncoded(
+                hub,
+                key,
+                Stream.of(bodies)
+                        .map(body -> EventEncoder.event(key, body.getBytes(UTF_8), null, Map.of()))
+                        .toList());
     }
 
     void sendEncoded(String hub, String key, List<byte[]> events) {
@@ -55,7 +62,9 @@ class Hubs {
     List<WireEvent> awaitEvents(String hub, int count) {
         List<WireEvent> events = seen.computeIfAbsent(hub, unused -> {
             Collector collector = new Collector(new CopyOnWriteArrayList<>());
-            loop.execute(() -> client.subscribe(new Subscription.Request(hub, "test", "0", StartPosition.OLDEST, false), collector).request(10_000));
+            loop.execute(() -> client.subscribe(
+                            new Subscription.Request(hub, "test", "0", StartPosition.OLDEST, false), collector)
+                    .request(10_000));
             return collector.events();
         });
         await().atMost(PATIENCE).until(() -> events.size() >= count);
@@ -64,11 +73,18 @@ class Hubs {
 
     /** Each as "key: body". */
     List<String> awaitBodies(String hub, int count) {
-        return awaitEvents(hub, count).stream().map(event -> event.partitionKey().orElse("") + ": " + new String(event.body(), UTF_8)).toList();
+        return awaitEvents(hub, count).stream()
+                .map(event -> event.partitionKey().orElse("") + ": " + new String(event.body(), UTF_8))
+                .toList();
     }
 
     List<DeadLetter> awaitDeadLetters(String function, int count) {
-        return await().atMost(PATIENCE).until(() -> new AppLedger(store(), "app").deadLetters(function).list(DeadLetter.Filter.ALL), letters -> letters.size() >= count);
+        return await().atMost(PATIENCE)
+                .until(
+                        () -> new AppLedger(store(), "app")
+                                .deadLetters(function)
+                                .list(DeadLetter.Filter.ALL),
+                        letters -> letters.size() >= count);
     }
 
     Store store() {

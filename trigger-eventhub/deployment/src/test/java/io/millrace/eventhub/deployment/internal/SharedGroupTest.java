@@ -1,15 +1,18 @@
 package io.millrace.eventhub.deployment.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.api.EventHubTrigger;
 import io.quarkus.test.QuarkusUnitTest;
 import jakarta.inject.Singleton;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class SharedGroupTest {
     @RegisterExtension
     static final QuarkusUnitTest APP = Hubs.app(Rivals.class)
-            .assertException(failure -> assertThat(failure).hasMessageContainingAll("first and second", "another consumerGroup"));
+            .assertException(failure ->
+                    assertThat(failure).hasMessageContainingAll("first and second", "another consumerGroup"));
 
     @Singleton
     static class Rivals {

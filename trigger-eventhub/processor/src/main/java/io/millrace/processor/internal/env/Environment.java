@@ -15,19 +15,36 @@ import java.util.concurrent.TimeUnit;
 /**
  * A host's surroundings.
  *
- * @param urgentIo for heartbeats, which must not queue behind a thousand checkpoints
+ * @param heartbeatIo which must queue behind nothing, as the lease depends on it
+ * @param listingIo for the listings that handovers wait on
+ * @param io for fences and checkpoints
+ * @param deadLetterIo for what may come in thousands
  * @param userThreads for functions and their observers
  * @param random used on the loop only
  */
 public record Environment(
-        Loop loop, Store store, Offload urgentIo, Offload io, Executor userThreads, SplittableRandom random) {
+        Loop loop,
+        Store store,
+        Offload heartbeatIo,
+        Offload listingIo,
+        Offload io,
+        Offload deadLetterIo,
+        Executor userThreads,
+        SplittableRandom random) {
     private static final int IO_THREADS = 16;
 
     public static Environment real(EventLoop eventLoop, Store store, Executor userThreads) {
         Loop loop = new RealLoop(eventLoop);
         SplittableRandom random = new SplittableRandom(UUID.randomUUID().getLeastSignificantBits());
         return new Environment(
-                loop, store, Offload.to(pool(2), loop), Offload.to(pool(IO_THREADS), loop), userThreads, random);
+                loop,
+                store,
+                Offload.to(pool(1), loop),
+                Offload.to(pool(IO_THREADS), loop),
+                Offload.to(pool(IO_THREADS), loop),
+                Offload.to(pool(IO_THREADS), loop),
+                userThreads,
+                random);
     }
 
     public Offload userCode() {

@@ -67,7 +67,7 @@ final class Heartbeat {
             String leaving = id;
             return leaving.isEmpty()
                     ? completedFuture(false)
-                    : env.urgentIo().call(() -> ledger.removeMember(leaving, Entry.ANY_VERSION));
+                    : env.heartbeatIo().call(() -> ledger.removeMember(leaving, Entry.ANY_VERSION));
         });
     }
 
@@ -76,7 +76,7 @@ final class Heartbeat {
         boolean joining = id.isEmpty();
         // Each try to join has its own id, or a late write could bring back a record that was removed.
         Member member = participant.describe(joining ? Ownership.OUR_PREFIX + hostName + "-" + env.newId() : id);
-        CompletableFuture<Duration> untilNext = env.urgentIo()
+        CompletableFuture<Duration> untilNext = env.heartbeatIo()
                 .call(() -> joining ? ledger.join(member) : ledger.heartbeat(member))
                 .handle((stillMember, failure) -> {
                     if (failure != null) {

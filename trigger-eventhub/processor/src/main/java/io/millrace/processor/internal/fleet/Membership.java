@@ -89,7 +89,7 @@ public final class Membership {
         }
         long startedAt = env.loop().nanoTime();
         Live earlier = latest;
-        return env.urgentIo()
+        return env.listingIo()
                 .call(() -> ledger.live(earlier))
                 .thenCompose(this::withoutTheDead)
                 .thenCompose(this::act)
@@ -117,7 +117,7 @@ public final class Membership {
         if (dead.isEmpty()) {
             return completedFuture(live);
         }
-        return env.urgentIo().call(() -> {
+        return env.listingIo().call(() -> {
             for (var member : dead.entrySet()) {
                 if (ledger.removeMember(member.getKey(), member.getValue())) {
                     LOG.log(

@@ -1,6 +1,10 @@
 package io.millrace.processor.internal.fleet;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.engine.internal.Failures;
 import io.millrace.engine.internal.Loop;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -17,7 +21,7 @@ final class Pacer {
     private boolean askedFor;
     private boolean stopped;
 
-    /** The step's future must not fail. Nothing runs before the first {@link #soon}. */
+    /** Nothing runs before the first {@link #soon}. */
     Pacer(Loop loop, Supplier<CompletableFuture<Duration>> step) {
         this.loop = loop;
         this.step = step;
@@ -34,16 +38,26 @@ final class Pacer {
         stopped = true;
     }
 
+    /** Steps handle the faults that they expect. Any other must not end the heartbeat for good. */
+    private static Duration afterBug(Throwable failure) {
+        System.getLogger("io.millrace.host")
+                .log(Level.ERROR, "A round failed, and is tried again. " + Failures.trace(failure));
+        return Duration.ofSeconds(1);
+    }
+
     private void runAfter(Duration delay) {
         long mine = ++turn;
         loop.schedule(delay, () -> {
             if (mine == turn && !stopped) {
                 running = true;
                 askedFor = false;
-                step.get().thenAccept(untilNext -> {
-                    running = false;
-                    runAfter(askedFor || untilNext.isNegative() ? SOON : untilNext);
-                });
+                completedFuture(true)
+                        .thenCompose(unused -> step.get())
+                        .exceptionally(Pacer::afterBug)
+                        .thenAccept(untilNext -> {
+                            running = false;
+                            runAfter(askedFor || untilNext.isNegative() ? SOON : untilNext);
+                        });
             }
         });
     }

@@ -92,7 +92,7 @@ final class Loan implements Membership.Participant {
 
     @Override
     public CompletableFuture<?> listed(Fleet fleet) {
-        return env.urgentIo().call(ledger::ownerships).thenAccept(ownerships -> {
+        return env.listingIo().call(ledger::ownerships).thenAccept(ownerships -> {
             GroupView view = new GroupView(fleet, ledger.group(), List.of(), ownerships, false);
             if (!view.sdkHosts().isEmpty()) {
                 fail(

@@ -40,7 +40,8 @@ public final class DeadLetterWriter {
         DeadLetters letters = context.app().deadLetters(context.function());
         Instant now = context.env().loop().now();
         return fault.retry(
-                () -> open, () -> context.env().io().run(() -> store(letters, (HubEvent) event, cause, failures, now)));
+                () -> open,
+                () -> context.env().deadLetterIo().run(() -> store(letters, (HubEvent) event, cause, failures, now)));
     }
 
     Optional<String> fault() {

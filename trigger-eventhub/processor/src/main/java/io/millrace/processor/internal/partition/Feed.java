@@ -80,6 +80,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     private final NavigableMap<Long, Long> expiredUpTo = new TreeMap<>(Map.of(Long.MIN_VALUE, 0L));
 
     private @Nullable Checkpoint pastExpired;
+    private long offeredBeforeExpiry;
     private OptionalLong compactionSeenAt = OptionalLong.empty();
 
     /** {@code exhausted} runs if the hub has a new log, once all that was read from the old one is finished. */
@@ -124,13 +125,12 @@ final class Feed implements Subscription.Listener, Lane.Owner {
                 .withBeyond(mark.beyond());
         // Past expired events even if none follows them, or the partition would show a backlog for ever.
         if (pastExpired != null
-                && finished.sequenceNumber() >= lastOffered
-                && pastExpired.sequenceNumber() > lastOffered) {
+                && finished.sequenceNumber() >= offeredBeforeExpiry
+                && finished.sequenceNumber() < pastExpired.sequenceNumber()) {
             finished = finished.movedTo(pastExpired.sequenceNumber(), pastExpired.offset(), Optional.empty());
         }
-        expiredUpTo.headMap(expiredUpTo.floorKey(finished.sequenceNumber())).clear();
-        return finished.with(
-                start.lineage().plusExpired(expiredUpTo.firstEntry().getValue()));
+        return finished.with(start.lineage()
+                .plusExpired(expiredUpTo.floorEntry(finished.sequenceNumber()).getValue()));
     }
 
     long lastInPartition() {
@@ -290,6 +290,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     private void reportExpired(long missed, PartitionProperties kept) {
         expiredUpTo.put(kept.firstSequenceNumber() - 1, expiredUpTo.lastEntry().getValue() + missed);
         pastExpired = Positions.beforeFirst(kept);
+        offeredBeforeExpiry = lastOffered;
         LOG.log(
                 Level.WARNING,
                 "%s: %d events expired before they were read (sequence numbers %d to %d). Raise the hub's retention, or keep the function running."

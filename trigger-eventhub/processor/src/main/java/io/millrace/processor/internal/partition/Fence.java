@@ -65,7 +65,7 @@ public final class Fence {
         this.ours = new Ownership(owner, env.newId());
     }
 
-    /** Completes when an operation finds that the partition is no longer ours. */
+    /** Completes when the partition has been passed on, or an operation finds that it is no longer ours. */
     public CompletableFuture<Void> lost() {
         return lost;
     }
@@ -108,7 +108,8 @@ public final class Fence {
 
     /** Names a successor, or nobody if that is empty. Having lost the partition already is as good. */
     public CompletableFuture<?> passTo(String successor) {
-        return inTurn(() -> writeOwnership(new Ownership(successor, "")))
+        // From then on it counts as lost, or a renewal that was waiting its turn would take it back.
+        return inTurn(() -> writeOwnership(new Ownership(successor, "")).thenApply(passed -> lost.complete(null)))
                 .exceptionallyCompose(failure -> lost.isDone() ? completedFuture(true) : failedFuture(failure));
     }
 

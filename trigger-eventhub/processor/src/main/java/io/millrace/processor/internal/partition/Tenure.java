@@ -29,6 +29,7 @@ public final class Tenure {
     /** A failed-over hub has other clocks, and repeating a little is better than skipping. */
     private static final Duration NEW_LOG_OVERLAP = Duration.ofMinutes(1);
 
+    private static final Duration SLOW_OBSERVER = Duration.ofSeconds(30);
     private static final Duration OBSERVER_TIME = Duration.ofSeconds(2);
 
     private enum State {
@@ -69,12 +70,9 @@ public final class Tenure {
     /** Completes when the tenure is over, however that came about. */
     public CompletableFuture<Void> start(Optional<Stored<Ownership>> listed) {
         fence.lost().thenRun(this::lose);
-        fence.claim(listed).whenComplete((won, failure) -> {
-            if (state != State.CLAIMING) {
-                return;
-            }
-            if (failure != null || !won) {
-                // If the write did happen, the next listing names this host, which then claims again.
+        step(() -> fence.claim(listed)).thenAccept(won -> {
+            if (!won) {
+                // If an earlier try did happen, the next listing names this host, which then claims again.
                 lose();
                 return;
             }
@@ -158,6 +156,11 @@ public final class Tenure {
         CompletableFuture<?> observed =
                 context.env().userCode().run(() -> context.observer().assigned(partition));
         assignment = observed;
+        loop.schedule(SLOW_OBSERVER, () -> {
+            if (!observed.isDone() && state == State.STARTING) {
+                stepFault.raise("An observer of PartitionAssigned has not returned, and no call starts until it does.");
+            }
+        });
         return observed.handle((unused, failure) -> {
             if (failure != null) {
                 throw new IllegalStateException(
@@ -215,14 +218,7 @@ public final class Tenure {
         if (state == State.ENDED) {
             return;
         }
-        Feed current = feed;
-        CompletableFuture<?> saved = current != null && context.membership().leased()
-                ? fence.save(current.progress())
-                : completedFuture(true);
-        if (current != null) {
-            current.tick();
-        }
-        saved.whenComplete((unused, failure) -> {
+        completedFuture(true).thenCompose(unused -> tick()).whenComplete((unused, failure) -> {
             if (failure == null) {
                 checkpointFault.clear();
             } else if (state != State.ENDED) {
@@ -230,6 +226,15 @@ public final class Tenure {
             }
             loop.schedule(CHECKPOINT_INTERVAL, this::checkpoint);
         });
+    }
+
+    private CompletableFuture<?> tick() {
+        Feed current = feed;
+        if (current == null) {
+            return completedFuture(true);
+        }
+        current.tick();
+        return context.membership().leased() ? fence.save(current.progress()) : completedFuture(true);
     }
 
     private void renew() {

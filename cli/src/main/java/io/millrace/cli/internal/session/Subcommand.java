@@ -1,4 +1,4 @@
-package io.millrace.cli.internal;
+package io.millrace.cli.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,11 @@ import picocli.CommandLine.Spec;
 
 /** A command that has a session, and whose result is its exit code. */
 public abstract class Subcommand implements Callable<Integer> {
+    /** The top command, which holds the session. */
+    public interface Root {
+        Session session();
+    }
+
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -16,7 +21,7 @@ public abstract class Subcommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws Exception {
-        Session session = ((Millrace) requireNonNull(spec).root().userObject()).session();
+        Session session = ((Root) requireNonNull(spec).root().userObject()).session();
         return run(session, session.terminal());
     }
 }

@@ -1,4 +1,4 @@
-package io.millrace.cli.internal;
+package io.millrace.cli.internal.session;
 
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.EventLoop;
@@ -24,7 +24,7 @@ public final class Session implements AutoCloseable {
     private @Nullable EventLoop loop;
     private @Nullable Store store;
 
-    Session(Map<String, String> environment, Terminal terminal) {
+    public Session(Map<String, String> environment, Terminal terminal) {
         this.environment = environment;
         this.terminal = terminal;
     }

@@ -1,4 +1,4 @@
-package io.millrace.cli.internal;
+package io.millrace.cli.internal.session;
 
 import static java.util.stream.Collectors.joining;
 
