@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 class LocalHubProcessor {
     /** Outlives a live reload, which runs the build steps again. */
-    private static @Nullable LocalHubService service;
+private static @Nullable LocalHubService devModeService;
 
     @BuildStep(onlyIf = {IsDevServicesSupportedByLaunchMode.class, DevServicesConfig.Enabled.class})
     void startLocalHub(
@@ -51,14 +51,15 @@ class LocalHubProcessor {
                 .map(binding -> binding.resolve("value"))
                 .filter(hub -> !hub.isEmpty())
                 .forEach(hub -> hubs.put(hub, config.partitions()));
-        if (service == null) {
-            service = new LocalHubService(target.getOutputDirectory(), launch.isTest());
-            shutdown.addCloseTask(LocalHubProcessor::stop, true);
-        }
+        LocalHubService service = launch.isTest() ? null : devModeService;
+if (service == null) {
+    service = new LocalHubService(target.getOutputDirectory(), launch.isTest());
+    shutdown.addCloseTask(service::close, false);
+    devModeService = launch.isTest() ? devModeService : service;
+}
         String connection = service.serve(hubs, config.port());
 
-        local.stream()
-                .map(LocalHubProcessor::connectionSetting)
+        local.stream().map(LocalHubProcessor::connectionSetting)
                 .distinct()
                 .forEach(setting -> defaults.produce(new RunTimeConfigurationDefaultBuildItem(setting, connection)));
         if (functions.stream()
@@ -67,10 +68,7 @@ class LocalHubProcessor {
         }
     }
 
-    private static void stop() {
-        Optional.ofNullable(service).ifPresent(LocalHubService::close);
-        service = null;
-    }
+    
 
     private static boolean needsLocalHub(Binding binding) {
         return binding.kind().equals(Connections.KIND) && !ConfigUtils.isPropertyNonEmpty(connectionSetting(binding));
