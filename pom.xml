@@ -32,6 +32,7 @@
     <module>testing/simulation</module>
     <module>trigger-eventhub/runtime</module>
     <module>trigger-eventhub/deployment</module>
+    <module>scaler</module>
     <module>cli</module>
     <module>examples/thermostat</module>
     <module>benchmarks/app</module>
@@ -44,6 +45,8 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Tests that need Kubernetes or a browser; bin/test can install those, and runs them. -->
+    <excludedGroups>tools</excludedGroups>
     <quarkus.version>3.33.2</quarkus.version>
     <!-- Off: callbacks here end chains of futures on purpose, records carry bodies as arrays, and protocol times read best in seconds. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:ArrayRecordComponent:OFF -Xep:CanonicalDuration:OFF -XepExcludedPaths:.*/target/.*</errorprone>

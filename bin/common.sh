@@ -1,5 +1,7 @@
 # Shared by the scripts in this folder, which set $root first.
 
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/millrace
+
 fail() {
   echo "$*" >&2
   exit 1

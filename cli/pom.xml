@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
+      <artifactId>millrace-scaler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
       <artifactId>millrace-local-hub</artifactId>
     </dependency>
     <dependency>

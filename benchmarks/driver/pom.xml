@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
+      <artifactId>millrace-scaler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
       <artifactId>millrace-test-support</artifactId>
       <version>${project.version}</version>
     </dependency>

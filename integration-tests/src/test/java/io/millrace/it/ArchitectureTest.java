@@ -33,7 +33,8 @@ class ArchitectureTest {
             processor | api engine store ledger amqp client
             functions | api engine
             eventhub  | api engine functions store ledger amqp client processor localhub
-            cli       | api engine store ledger amqp client processor localhub
+            scaler    | store ledger amqp client
+            cli       | api engine store ledger amqp client processor localhub scaler
             """)
     void aModuleUsesOnlyWhatItsArrowsAllow(String module, String allowed) {
         String others = "io\\.millrace\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";

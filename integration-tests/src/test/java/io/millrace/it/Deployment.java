@@ -161,7 +161,8 @@ abstract class Deployment {
                 .until(condition);
     }
 
-    private Child app(Child process) {
+    /** Owns a process whose output is worth printing. */
+    Child app(Child process) {
         apps.add(process);
         return owned(process);
     }

@@ -1,5 +1,6 @@
 package io.millrace.cli.internal;
 
+import io.millrace.cli.internal.session.HubList;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
@@ -11,22 +12,15 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Runs the local hub until the process is stopped. */
 @Command(name = "hub", description = "Run a local Event Hubs on loopback, and print its connection string.")
 final class HubCommand extends Subcommand {
-    private static final Pattern HUB = Pattern.compile("([^:]+)(?::(\\d{1,9}))?");
-    private static final int DEFAULT_PARTITIONS = 4;
 
     @Option(names = "--dir", paramLabel = "DIR", description = "Where events are kept (default: ${DEFAULT-VALUE}).")
     Path folder = Path.of(".millrace", "hub");
@@ -40,11 +34,8 @@ final class HubCommand extends Subcommand {
     @Option(names = "--http-port", paramLabel = "N", description = "For the HTTP send API (default: a free one).")
     int httpPort;
 
-    @Option(
-            names = "--hub",
-            paramLabel = "NAME:PARTITIONS",
-            description = "A hub to create unless the folder has it. Repeat for more.")
-    List<String> hubs = new ArrayList<>();
+    @Mixin
+    HubList hubs = new HubList();
 
     @Option(names = "--retention", paramLabel = "DURATION", description = "How long events are kept (default: 7d).")
     Duration retention = HubOptions.DEFAULTS.retention();
@@ -63,7 +54,9 @@ final class HubCommand extends Subcommand {
     @Override
     protected int run(Session session, Terminal terminal) throws IOException, InterruptedException {
         try (LocalHub hub = LocalHub.start(
-                folder, partitionsByHub(), new HubOptions(port, httpPort, tls(), retention, InstantSource.system()))) {
+                folder,
+                hubs.partitionsByHub(),
+                new HubOptions(port, httpPort, tls(), retention, InstantSource.system()))) {
             if (hub.hubNames().isEmpty()) {
                 throw new IllegalArgumentException(folder + " holds no hub yet. Name one, as in --hub readings:4.");
             }
@@ -79,19 +72,6 @@ final class HubCommand extends Subcommand {
             Thread.currentThread().join();
             return 0;
         }
-    }
-
-    private Map<String, Integer> partitionsByHub() {
-        Map<String, Integer> partitions = new LinkedHashMap<>();
-        for (String hub : hubs) {
-            Matcher parts = HUB.matcher(hub);
-            if (!parts.matches()) {
-                throw new IllegalArgumentException("--hub " + hub + " is not NAME:PARTITIONS, as in --hub readings:4.");
-            }
-            partitions.put(
-                    parts.group(1), parts.group(2) == null ? DEFAULT_PARTITIONS : Integer.parseInt(parts.group(2)));
-        }
-        return partitions;
     }
 
     private Optional<KeyCertOptions> tls() {

@@ -11,6 +11,9 @@ import io.millrace.cli.internal.operate.PauseCommand;
 import io.millrace.cli.internal.operate.RewindCommand;
 import io.millrace.cli.internal.operate.SkipCommand;
 import io.millrace.cli.internal.operate.StatusCommand;
+import io.millrace.cli.internal.scale.DemoCommand;
+import io.millrace.cli.internal.scale.RunCommand;
+import io.millrace.cli.internal.scale.ScalerCommand;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
@@ -43,6 +46,8 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Millrace.Version.class,
         subcommands = {
             DemoCommand.class,
+            RunCommand.class,
+            ScalerCommand.class,
             HubCommand.class,
             SendCommand.class,
             TailCommand.class,

@@ -1,5 +1,7 @@
 package io.millrace.benchmarks.internal;
 
+import io.millrace.benchmarks.internal.scaling.ScalingBenchmark;
+import io.millrace.engine.internal.Failures;
 import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -9,7 +11,12 @@ import picocli.CommandLine.Command;
         name = "bench",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {ReceiveBenchmark.class, ParallelBenchmark.class, RebalanceBenchmark.class, SimulateCommand.class
+        subcommands = {
+            ReceiveBenchmark.class,
+            ParallelBenchmark.class,
+            RebalanceBenchmark.class,
+            ScalingBenchmark.class,
+            SimulateCommand.class
         })
 public final class Bench {
     private Bench() {}
@@ -18,7 +25,15 @@ public final class Bench {
         Runtime.getRuntime()
                 .addShutdownHook(
                         new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
-        System.exit(new CommandLine(new Bench()).execute(arguments));
+        System.exit(new CommandLine(new Bench())
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    System.err.println(
+                            failure instanceof IllegalArgumentException
+                                    ? Failures.message(failure)
+                                    : Failures.trace(failure));
+                    return 1;
+                })
+                .execute(arguments));
     }
 
     @SuppressWarnings("AnnotateFormatMethod")

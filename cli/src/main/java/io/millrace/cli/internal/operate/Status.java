@@ -10,7 +10,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An app as {@code millrace status} shows it. The components are also the names in its JSON, where null means unknown. */
-record Status(String app, List<Instance> instances, List<FunctionStatus> functions) {
+record Status(
+        String app, List<Instance> instances, @Nullable Scaler scaler, List<FunctionStatus> functions) {
+    /** The last that a scaler decided, and how long ago it said so. */
+    record Scaler(int instances, String reason, long ageSeconds) {}
+
     record Instance(String id, boolean stopping, List<String> faults) {}
 
     /** {@code hubFault} says why the hub could not be asked; backlogs are then as the hosts last reported them. */

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,13 @@ public final class StatusCommand extends Subcommand {
             terminal.out()
                     .println(Failures.oneLine(status.app()) + ": "
                             + Terminal.count(status.instances().size(), "instance"));
+            Optional.ofNullable(status.scaler())
+                    .ifPresent(scaler -> terminal.out()
+                            .printf(
+                                    "%s ago, the scaler wanted %s: %s%n",
+                                    Times.rounded(Duration.ofSeconds(scaler.ageSeconds())),
+                                    Terminal.count(scaler.instances(), "instance"),
+                                    Failures.oneLine(scaler.reason())));
             status.functions().forEach(function -> print(function, terminal));
             terminal.out().println(problems.isEmpty() ? "\nNo problems." : "\nProblems:");
             problems.forEach(problem -> terminal.out().println("  " + Failures.oneLine(problem)));

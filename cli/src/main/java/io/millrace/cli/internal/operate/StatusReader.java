@@ -13,7 +13,6 @@ import io.millrace.cli.internal.session.Session;
 import io.millrace.engine.internal.Failures;
 import io.millrace.ledger.internal.AppLedger;
 import io.millrace.ledger.internal.Checkpoint;
-import io.millrace.ledger.internal.DeadLetter;
 import io.millrace.ledger.internal.GroupLedger;
 import io.millrace.ledger.internal.Live;
 import io.millrace.ledger.internal.Member;
@@ -73,6 +72,15 @@ final class StatusReader {
                                         .map(Member.Trouble::text)
                                         .toList()))
                         .toList(),
+                live.scaling()
+                        .map(stored -> new Status.Scaler(
+                                stored.value().instances(),
+                                stored.value().reason(),
+                                Math.max(
+                                        0,
+                                        Duration.between(stored.modified(), storeTime)
+                                                .toSeconds())))
+                        .orElse(null),
                 functions);
     }
 
@@ -91,11 +99,7 @@ final class StatusReader {
             HubProperties described = source.describe().join();
             ids.clear();
             ids.addAll(described.partitions());
-            // All of a recreated hub is still to be read.
-            checkpoints.replaceAll((id, found) ->
-                    found.lineage().hubCreatedAt().orElse(described.createdAt()).equals(described.createdAt())
-                            ? found
-                            : Checkpoint.after(-1, Checkpoint.NO_OFFSET).with(found.lineage()));
+            checkpoints.replaceAll((id, found) -> Checkpoint.validIn(described.createdAt(), found));
             readEnds(source, described.partitions(), ends);
             hub = new Positions(session.hostEnvironment().loop(), source);
         } catch (CompletionException | IllegalStateException unreachable) {
@@ -113,7 +117,7 @@ final class StatusReader {
                 partitions.stream()
                         .mapToLong(partition -> requireNonNullElse(partition.backlog(), 0L))
                         .sum(),
-                app.deadLetters(function.name()).list(DeadLetter.Filter.ALL).size(),
+                app.deadLetters(function.name()).count(),
                 (int) live.redrives().values().stream()
                         .map(Stored::value)
                         .filter(redrive -> !redrive.done() && redrive.function().equals(function.name()))
@@ -125,7 +129,7 @@ final class StatusReader {
                         .orElse(0),
                 members.stream()
                         .flatMap(member -> member.duty(function.group().path()).stream())
-                        .mapToLong(Member.Duty::keyless)
+                        .mapToLong(duty -> duty.work().keyless())
                         .sum(),
                 hubFault,
                 partitions);

@@ -33,11 +33,18 @@ public final class Session implements AutoCloseable {
         return terminal;
     }
 
+    /** The environment variable for a setting. */
+    public static String variable(String setting) {
+        return setting.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
+    }
+
+    public static String connectionVariable(String name) {
+        return variable(name.isEmpty() ? "millrace.connection" : "millrace.connections." + name);
+    }
+
     /** The connection with this name, which is empty for the default one. */
     public ConnectionString connection(String name) {
-        String variable = name.isEmpty()
-                ? "MILLRACE_CONNECTION"
-                : "MILLRACE_CONNECTIONS_" + name.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
+        String variable = connectionVariable(name);
         return ConnectionString.parse(
                 variable,
                 setting(variable)
@@ -52,19 +59,29 @@ public final class Session implements AutoCloseable {
                 connectionName, name -> new HubClient(loop(), connection(name), ClientOptions.named("millrace-cli")));
     }
 
-    /** A function's consumer group, provided that the connection leads to the namespace that the function reads. */
-    public Source source(PublishedFunction function, boolean exclusive) {
+    /** The client for a function's hub, provided that the connection leads to the namespace that the function reads. */
+    public HubClient client(PublishedFunction function) {
         String host = connection(function.connection()).host();
         if (!host.equalsIgnoreCase(function.group().namespace())) {
             throw new IllegalStateException(
                     "%s reads from %s, but the connection string is for %s. Use the app's connection string."
                             .formatted(function.name(), function.group().namespace(), host));
         }
+        return client(function.connection());
+    }
+
+    public Source source(PublishedFunction function, boolean exclusive) {
         return new HubSource(
-                client(function.connection()),
-                function.group().hub(),
-                function.group().name(),
-                exclusive);
+                client(function), function.group().hub(), function.group().name(), exclusive);
+    }
+
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    /** A session on the same terminal with other settings. The caller closes it. */
+    public Session with(Map<String, String> otherEnvironment) {
+        return new Session(otherEnvironment, terminal);
     }
 
     public Store store() {
@@ -100,7 +117,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private Optional<String> setting(String variable) {
+    public Optional<String> setting(String variable) {
         return Optional.ofNullable(environment.get(variable)).filter(value -> !value.isBlank());
     }
 }

@@ -45,7 +45,10 @@ public final class Dispatcher {
     private boolean awaitingRate;
     private boolean paused;
     private long permittedUntil;
+    private final long createdAt;
+    private final Stopwatch busyTime = new Stopwatch();
     private long successes;
+    private long events;
     private long keyless;
 
     /** Starts no call before {@link #permitUntil}. {@code random} becomes this dispatcher's alone. */
@@ -63,7 +66,8 @@ public final class Dispatcher {
         this.budget = budget;
         this.random = random;
         this.judge = new FailureJudge(policy.retry());
-        this.permittedUntil = loop.nanoTime();
+        this.createdAt = loop.nanoTime();
+        this.permittedUntil = createdAt;
         this.rateLimit = new RateLimit(policy.rateLimit(), permittedUntil);
     }
 
@@ -101,13 +105,19 @@ public final class Dispatcher {
         judge.allowanceSpentElsewhere(loop.nanoTime());
     }
 
-    public synchronized long successes() {
-        return successes;
-    }
+    /**
+     * What has been done in the dispatcher's life.
+     *
+     * @param successes calls that succeeded
+     * @param events in those calls
+     * @param busy for how long a call was running, or waiting on the rate limit
+     * @param keyless events that came without a key under {@link Ordering#KEY}
+     */
+    public record Totals(Duration age, long successes, long events, Duration busy, long keyless) {}
 
-    /** How many events came without a key under {@link Ordering#KEY}. */
-    public synchronized long keyless() {
-        return keyless;
+    public synchronized Totals totals() {
+        long now = loop.nanoTime();
+        return new Totals(Duration.ofNanos(now - createdAt), successes, events, busyTime.until(now), keyless);
     }
 
     public synchronized boolean idle() {
@@ -139,6 +149,8 @@ public final class Dispatcher {
         } else {
             wake();
         }
+
+        busyTime.set(!workers.isEmpty() || (awaitingRate && !ready.isEmpty()), now);
         return next;
     }
 
@@ -171,8 +183,9 @@ public final class Dispatcher {
         return loop.nanoTime() - permittedUntil < 0;
     }
 
-    void countSuccess() {
+    void countSuccess(int eventsInCall) {
         successes++;
+        events += eventsInCall;
         judge.succeeded();
     }
 
@@ -232,6 +245,7 @@ public final class Dispatcher {
     private synchronized void rateAllows() {
         awaitingRate = false;
         wake();
+        busyTime.set(!workers.isEmpty(), loop.nanoTime());
     }
 
     /** One timer for all calls, since a timer for each would cost more than a small call does. */

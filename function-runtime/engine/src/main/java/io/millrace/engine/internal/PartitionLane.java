@@ -204,7 +204,7 @@ final class PartitionLane extends CallSource implements Lane {
     }
 
     private void succeeded(Call call) {
-        dispatcher.countSuccess();
+        dispatcher.countSuccess(call.slots.size());
         batchLimit = Math.min(2 * batchLimit, policy.batching().maxSize());
         strands.release(call.slots);
         faults.clear(call.slots.getFirst());

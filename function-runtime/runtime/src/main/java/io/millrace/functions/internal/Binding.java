@@ -13,7 +13,8 @@ import org.eclipse.microprofile.config.ConfigProvider;
  * @param kind says which extension serves it
  */
 public record Binding(String kind, Map<String, String> attributes) {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^:}]+)(?::([^}]*))?}");
+    /** Its groups are the setting and the default. */
+    public static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^:}]+)(?::([^}]*))?}");
 
     /** An attribute, with each {@code ${setting:default}} filled in. */
     public String resolve(String attribute) {

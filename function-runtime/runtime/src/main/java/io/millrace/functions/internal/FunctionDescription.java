@@ -3,6 +3,7 @@ package io.millrace.functions.internal;
 import io.millrace.api.Ordering;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What the build learned of a function.
@@ -22,6 +23,11 @@ public record FunctionDescription(
         Input input,
         Map<Integer, Binding> outputs) {
     public static final int RESULT = -1;
+
+    /** The trigger and the outputs. */
+    public Stream<Binding> bindings() {
+        return Stream.concat(Stream.of(trigger), outputs.values().stream());
+    }
 
     /**
      * The parameter that takes the events.

@@ -6,6 +6,7 @@ import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
 import com.azure.core.util.BinaryData;
 import com.azure.core.util.Context;
+import com.azure.core.util.SharedExecutorService;
 import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobContainerClientBuilder;
 import com.azure.storage.blob.BlobServiceVersion;
@@ -33,6 +34,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +47,17 @@ public final class BlobStore implements Store {
     // The SDK's own retry would report a write whose reply was lost as a failed condition.
     private static final RequestRetryOptions ONE_TRY =
             new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null);
+
+    static {
+        // The SDK's own threads end in a shutdown hook, just when a stopping host has its last checkpoints to write.
+        var threads = new ScheduledThreadPoolExecutor(
+                10 * Runtime.getRuntime().availableProcessors(),
+                Thread.ofPlatform().name("azure-sdk-", 0).daemon().factory());
+        threads.setKeepAliveTime(1, TimeUnit.MINUTES);
+        threads.allowCoreThreadTimeOut(true);
+        threads.setRemoveOnCancelPolicy(true);
+        SharedExecutorService.getInstance().setExecutorService(threads);
+    }
 
     private final BlobContainerClient container;
     private final int pageSize;

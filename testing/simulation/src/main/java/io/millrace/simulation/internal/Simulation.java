@@ -86,7 +86,7 @@ public final class Simulation {
         Machine machine = machine("operator");
         return new Operator(
                 store.environmentOf(machine),
-                new PublishedFunction(app, functionName, "", group),
+                new PublishedFunction(app, functionName, "", group, false),
                 hub.sourceFor(machine));
     }
 

@@ -23,7 +23,12 @@ public record AppLedger(Store store, String app) {
     private static final String ALLOWANCE = "allowance.";
     private static final String REDRIVE = "redrive.";
 
+    private static final String WEIGHTS = "weights.";
+    private static final String SCALING = "scaling";
+
     private record Marker() {}
+
+    private record Weights(List<Integer> weights) {}
 
     /** The functions of every app in a store. */
     public static List<PublishedFunction> allFunctions(Store store) throws IOException {
@@ -46,7 +51,16 @@ public record AppLedger(Store store, String app) {
     public Live live(Live earlier) throws IOException {
         Map<String, Entry> entries = new LinkedHashMap<>();
         store.list(liveName("")).forEach(entry -> entries.put(Records.lastPart(entry), entry));
-        Live live = new Live(new TreeMap<>(), new TreeSet<>(), new TreeMap<>(), new HashMap<>());
+        Entry scaling = entries.get(SCALING);
+        Live live = new Live(
+                new TreeMap<>(),
+                new TreeSet<>(),
+                new TreeMap<>(),
+                new HashMap<>(),
+                new HashMap<>(),
+                scaling == null
+                        ? Optional.empty()
+                        : Optional.of(Stored.of(Records.read(scaling, Scaling.class), scaling)));
         for (var named : entries.entrySet()) {
             String kind = named.getKey().substring(0, named.getKey().indexOf('.') + 1);
             String id = named.getKey().substring(kind.length());
@@ -63,6 +77,8 @@ public record AppLedger(Store store, String app) {
                 }
                 case PAUSE -> live.paused().add(id);
                 case ALLOWANCE -> live.allowances().put(id, entry.version());
+                case WEIGHTS ->
+                    live.weights().put(id, Records.read(entry, Weights.class).weights());
                 case REDRIVE -> live.redrives().put(id, Stored.of(Records.read(entry, Redrive.class), entry));
                 default -> {}
             }
@@ -117,6 +133,15 @@ public record AppLedger(Store store, String app) {
     /** Marks a function's outage allowance as spent, unless another host has done so since this version. */
     public Optional<String> spendAllowance(String function, @Nullable String version) throws IOException {
         return Records.put(store, liveName(ALLOWANCE + function), Records.metadata(new Marker()), version);
+    }
+
+    public void putScaling(Scaling scaling) throws IOException {
+        Records.overwrite(store, liveName(SCALING), Records.metadata(scaling));
+    }
+
+    /** In the order of the hub's partitions. Empty means that all weigh the same. */
+    public void putWeights(String function, List<Integer> weights) throws IOException {
+        Records.overwrite(store, liveName(WEIGHTS + function), Records.metadata(new Weights(weights)));
     }
 
     public Optional<Stored<Redrive>> redrive(String id) throws IOException {

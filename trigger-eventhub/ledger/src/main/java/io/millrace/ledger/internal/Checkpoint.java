@@ -61,6 +61,16 @@ public record Checkpoint(long sequenceNumber, String offset, Optional<Instant> a
         return new Checkpoint(sequenceNumber, offset, Optional.empty(), new BitSet(), Lineage.NONE);
     }
 
+    /** For counting a backlog: what was stored, unless it is missing, has no number, or counts in another hub. */
+    public static Checkpoint validIn(Instant hubCreatedAt, @Nullable Checkpoint stored) {
+        boolean valid = stored != null
+                && stored.sequenceNumber != UNKNOWN
+                && stored.lineage.hubCreatedAt().orElse(hubCreatedAt).equals(hubCreatedAt);
+        return stored != null && valid
+                ? stored
+                : after(-1, NO_OFFSET).with(stored == null ? Lineage.NONE : stored.lineage);
+    }
+
     /** Moves on to a later event, and keeps what is known of those beyond it. */
     public Checkpoint movedTo(long later, String laterOffset, Optional<Instant> laterAnchor) {
         int passed = Math.clamp(later - sequenceNumber, 0, beyond.length());

@@ -29,6 +29,10 @@ public record DeadLetters(Store store, String prefix) {
         return letters.stream().filter(filter::matches).toList();
     }
 
+    public int count() throws IOException {
+        return store.list(prefix).size();
+    }
+
     public Optional<DeadLetter.Content> content(DeadLetter letter) throws IOException {
         Optional<byte[]> body = store.body(prefix + letter.id());
         return body.isEmpty()

@@ -5,17 +5,25 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 
-/** All that one listing tells of an app: its members by id, its paused functions, its redrives by id, and the version of each function's outage allowance. */
+/** All that one listing tells of an app.
+ *
+ * @param paused the names of functions
+ * @param allowances the version of each function's outage allowance
+ * @param weights of each function's partitions, where the scaler has found them uneven
+ */
 public record Live(
         SortedMap<String, Stored<Member>> members,
         Set<String> paused,
         SortedMap<String, Stored<Redrive>> redrives,
-        Map<String, String> allowances) {
-    public static final Live EMPTY =
-            new Live(Collections.emptySortedMap(), Set.of(), Collections.emptySortedMap(), Map.of());
+        Map<String, String> allowances,
+        Map<String, List<Integer>> weights,
+        Optional<Stored<Scaling>> scaling) {
+    public static final Live EMPTY = new Live(
+            Collections.emptySortedMap(), Set.of(), Collections.emptySortedMap(), Map.of(), Map.of(), Optional.empty());
 
     /** Far longer than a heartbeat's interval, for readers that look once instead of watching. */
     private static final Duration SILENCE = Duration.ofSeconds(10);

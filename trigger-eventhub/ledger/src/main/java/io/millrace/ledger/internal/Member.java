@@ -30,12 +30,24 @@ public record Member(
      * @param group the {@link Group#path()} that it reads
      * @param asksFor the partitions that it wants handed over, separated by spaces
      * @param paused whether it has seen a pause, and has no call running
-     * @param keyless how many events had no key to be ordered by
      */
-    public record Duty(String function, String group, String asksFor, boolean paused, long successes, long keyless) {
+    public record Duty(String function, String group, String asksFor, boolean paused, Work work) {
         public List<String> asked() {
             return asksFor.isEmpty() ? List.of() : List.of(asksFor.split(" "));
         }
+    }
+
+    /**
+     * A host's running totals for a function.
+     *
+     * @param clockMillis when they were taken, by the host's own steady clock
+     * @param successes calls that succeeded
+     * @param events in those calls
+     * @param busyMillis for how long a call was running, or waiting on the rate limit
+     * @param keyless events that had no key to be ordered by
+     */
+    public record Work(long clockMillis, long successes, long events, long busyMillis, long keyless) {
+        public static final Work NONE = new Work(0, 0, 0, 0, 0);
     }
 
     /**
@@ -53,20 +65,15 @@ public record Member(
             @Nullable Long oldestWaiting,
             @Nullable String fault) {
         public PartitionReport {
-            fault = fault == null ? null : brief(fault);
+            fault = fault == null ? null : Records.brief(fault);
         }
     }
 
     /** A fault that belongs to no partition, such as a function that cannot start. */
     public record Trouble(String text) {
         public Trouble {
-            text = brief(text);
+            text = Records.brief(text);
         }
-    }
-
-    /** Short enough to fit a record even if every character must be escaped. */
-    private static String brief(String text) {
-        return text.substring(0, Math.min(text.length(), 500));
     }
 
     public Optional<Duty> duty(String groupPath) {

@@ -45,6 +45,11 @@ final class Records {
                 .replaceAll("^\\.|\\.$", "%2E");
     }
 
+    /** Short enough to fit a record even if every character must be escaped. */
+    static String brief(String text) {
+        return text.substring(0, Math.min(text.length(), 500));
+    }
+
     static String lastPart(Entry entry) {
         return entry.name().substring(entry.name().lastIndexOf('/') + 1);
     }

@@ -42,14 +42,15 @@ class FormatTest {
             "millrace-a",
             Member.Role.WORKING,
             3,
-            List.of(new Duty("check", GROUP.path(), "1 2", false, 9, 0)),
+            List.of(new Duty("check", GROUP.path(), "1 2", false, new Member.Work(5000, 9, 90, 700, 1))),
             List.of(new PartitionReport("check", "0", 41, 50, 2000L, "Ünwell")),
             List.of(new Member.Trouble("Trouble")));
     private static final DeadLetter LETTER = new DeadLetter("Readings", "0", 37, 2000, 3000, 5, "java.lang.Error: é");
     private static final Reader READER = new Reader("My App", "check", 4, 500L);
     private static final Redrive REDRIVE = Redrive.request("check", new DeadLetter.Filter(1, 2, "0", 37L, "error"), 2.5)
             .tried(LETTER, true);
-    private static final PublishedFunction FUNCTION = new PublishedFunction("My App", "check", "", GROUP);
+    private static final PublishedFunction FUNCTION = new PublishedFunction("My App", "check", "", GROUP, false);
+    private static final Scaling SCALING = new Scaling(3, "Because.", "v1");
 
     private final MemoryStore store = new MemoryStore(InstantSource.fixed(Instant.EPOCH));
     private final GroupLedger group = new GroupLedger(store, GROUP);
@@ -64,6 +65,8 @@ class FormatTest {
         app.publish(FUNCTION);
         app.join(MEMBER);
         app.pause("check");
+        app.putScaling(SCALING);
+        app.putWeights("check", List.of(1, 9));
         app.spendAllowance("check", null);
         app.putRedrive("r1", REDRIVE, null);
         app.deadLetters("check").add(LETTER, new DeadLetter.Content(new byte[] {0, -1}, "trace"));
@@ -99,6 +102,8 @@ class FormatTest {
         assertThat(group.reader().orElseThrow().value()).isEqualTo(READER);
         assertThat(AppLedger.allFunctions(store)).containsExactly(FUNCTION);
         assertThat(live.heardFrom(Instant.EPOCH)).containsExactly(MEMBER);
+        assertThat(live.scaling().orElseThrow().value()).isEqualTo(SCALING);
+        assertThat(live.weights()).isEqualTo(Map.of("check", List.of(1, 9)));
         assertThat(live.paused()).containsExactly("check");
         assertThat(live.redrives().get("r1").value()).isEqualTo(REDRIVE);
         assertThat(app.deadLetters("check").list(DeadLetter.Filter.ALL)).containsExactly(LETTER);
@@ -127,7 +132,7 @@ class FormatTest {
                 "millrace-a",
                 Member.Role.WORKING,
                 0,
-                List.of(new Duty("check", GROUP.path(), everyPartition, false, 0, 0)),
+                List.of(new Duty("check", GROUP.path(), everyPartition, false, Member.Work.NONE)),
                 reports,
                 List.of());
         BitSet full = new BitSet();

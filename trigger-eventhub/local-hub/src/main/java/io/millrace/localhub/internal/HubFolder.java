@@ -44,6 +44,10 @@ final class HubFolder implements Closeable {
         }
     }
 
+    static boolean holds(Path folder, String name) {
+        return Files.exists(folder.resolve(name.toLowerCase(Locale.ROOT)).resolve(DESCRIPTION));
+    }
+
     /** Creates a hub, or adds partitions to it, unless it is as wanted already. */
     void ensure(String name, int partitions, Instant now) throws IOException {
         if (!NAME.matcher(name).matches()) {

@@ -85,6 +85,10 @@ public final class LocalHub implements Closeable {
         }
     }
 
+    public static boolean exists(Path folder, String hub) {
+        return HubFolder.holds(folder, hub);
+    }
+
     public String connectionString() {
         return "Endpoint=sb://localhost:%s;SharedAccessKeyName=%s;SharedAccessKey=%s%s"
                 .formatted(

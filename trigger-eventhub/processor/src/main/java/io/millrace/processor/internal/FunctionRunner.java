@@ -6,6 +6,7 @@ import io.millrace.amqp.internal.HubProperties;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.Loop;
 import io.millrace.ledger.internal.DeadLetters;
+import io.millrace.ledger.internal.Member;
 import io.millrace.ledger.internal.Member.Duty;
 import io.millrace.ledger.internal.Member.PartitionReport;
 import io.millrace.processor.internal.env.Faults;
@@ -64,13 +65,18 @@ final class FunctionRunner {
     }
 
     Duty duty() {
+        Dispatcher.Totals totals = dispatcher.totals();
         return new Duty(
                 context.function(),
                 context.ledger().group().path(),
                 String.join(" ", holdings.asking()),
                 paused && dispatcher.idle(),
-                dispatcher.successes(),
-                dispatcher.keyless());
+                new Member.Work(
+                        totals.age().toMillis(),
+                        totals.successes(),
+                        totals.events(),
+                        totals.busy().toMillis(),
+                        totals.keyless()));
     }
 
     List<PartitionReport> reports() {

@@ -35,6 +35,7 @@ final class Holdings {
     private final CompletableFuture<Void> emptied = new CompletableFuture<>();
 
     private List<String> partitions;
+    private List<Integer> weights = List.of();
     private @Nullable GroupView view;
     private @Nullable Map<String, Long> fleetWhenListed;
     private long listedAt;
@@ -54,6 +55,11 @@ final class Holdings {
 
     /** Lists ownership if it may have changed, and claims, asks and hands over as needed. */
     CompletableFuture<?> review(Fleet fleet) {
+        List<Integer> latestWeights = fleet.live().weights().getOrDefault(context.function(), List.of());
+        if (!latestWeights.equals(weights)) {
+            weights = latestWeights;
+            fleetWhenListed = null;
+        }
         if (fleet.fingerprint().equals(fleetWhenListed)
                 && !handoverPending()
                 && !loop.hasElapsed(LISTING_INTERVAL, listedAt)) {
@@ -72,7 +78,7 @@ final class Holdings {
             if (context.membership().leased()
                     && fleet.self().equals(context.membership().id())) {
                 act(
-                        new GroupView(fleet, context.ledger().group(), partitions, ownerships, !leaving),
+                        new GroupView(fleet, context.ledger().group(), partitions, weights, ownerships, !leaving),
                         before.keySet(),
                         held);
             } else {

@@ -5,7 +5,6 @@ import io.millrace.engine.internal.ByteBudget;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.Handler;
 import io.millrace.ledger.internal.AppLedger;
-import io.millrace.ledger.internal.DeadLetter;
 import io.millrace.ledger.internal.GroupLedger;
 import io.millrace.ledger.internal.Member;
 import io.millrace.ledger.internal.Member.PartitionReport;
@@ -53,6 +52,7 @@ public final class Host {
     private final Map<String, FunctionRunner> runners = new LinkedHashMap<>();
     private final CompletableFuture<Void> joined = new CompletableFuture<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private Set<String> functionsInFleet = Set.of();
     private Instant storeTime = Instant.EPOCH;
     private long leaseEnd;
     private long changes;
@@ -173,18 +173,24 @@ public final class Host {
         membership.announce();
     }
 
-    /** Forgets the functions of earlier versions. One that an older instance still runs is left for a later start. */
+    /** Forgets the functions of earlier versions. One that an older instance still runs is left until that has gone. */
     private void unpublishRetired(Fleet fleet) {
         Set<String> current =
                 new HashSet<>(functions.stream().map(HostedFunction::name).toList());
         fleet.others().forEach(member -> member.duties().forEach(duty -> current.add(duty.function())));
+        if (current.equals(functionsInFleet)) {
+            return;
+        }
+        functionsInFleet = current;
         env.io().run(() -> {
             for (PublishedFunction published : ledger.functions()) {
+                if (current.contains(published.name())) {
+                    continue;
+                }
                 // Its dead letters can be reached only through its description.
-                if (!current.contains(published.name())
-                        && ledger.deadLetters(published.name())
-                                .list(DeadLetter.Filter.ALL)
-                                .isEmpty()) {
+                if (ledger.deadLetters(published.name()).count() > 0) {
+                    ledger.publish(published.asRetired());
+                } else {
                     ledger.unpublish(published.name());
                 }
             }
@@ -265,9 +271,8 @@ public final class Host {
         @Override
         public CompletableFuture<?> listed(Fleet fleet) {
             storeTime = fleet.storeTime();
-            if (joined.complete(null)) {
-                unpublishRetired(fleet);
-            }
+            joined.complete(null);
+            unpublishRetired(fleet);
             return forEachRunner(runner -> runner.review(fleet));
         }
 

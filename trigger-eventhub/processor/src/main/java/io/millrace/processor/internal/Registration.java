@@ -30,7 +30,7 @@ record Registration(Environment env, AppLedger app, GroupLedger ledger, HostedFu
                         ? register(hub, storeTime)
                         : env.io()
                                 .run(() -> app.publish(new PublishedFunction(
-                                        app.app(), function.name(), function.connection(), function.group())))
+                                        app.app(), function.name(), function.connection(), function.group(), false)))
                                 .thenApply(published -> reader.get()));
     }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +28,7 @@ class BalancerTest {
                     .filter(unused -> random.nextInt(8) > 0)
                     .forEach(partition -> holders.put(partition, "host" + random.nextInt(1 + random.nextInt(11))));
 
-            Map<String, String> plan = Balancer.assign(partitions, holders, Set.copyOf(hosts), Set.of());
+            Map<String, String> plan = Balancer.assign(partitions, List.of(), holders, Set.copyOf(hosts), Set.of());
 
             int each = partitions.size() / hosts.size();
             assertThat(plan).containsOnlyKeys(partitions);
@@ -50,7 +51,7 @@ class BalancerTest {
             Collections.shuffle(moves, random);
             for (String moved : moves) {
                 holders.put(moved, plan.get(moved));
-                assertThat(Balancer.assign(partitions, holders, Set.copyOf(hosts), Set.of()))
+                assertThat(Balancer.assign(partitions, List.of(), holders, Set.copyOf(hosts), Set.of()))
                         .isEqualTo(plan);
             }
         }
@@ -61,10 +62,49 @@ class BalancerTest {
         List<String> partitions = names("", 4);
 
         assertThat(Balancer.assign(
-                        partitions, Map.of("0", "sdk", "1", "sdk", "2", "sdk"), Set.of("ours"), Set.of("sdk")))
+                        partitions,
+                        List.of(),
+                        Map.of("0", "sdk", "1", "sdk", "2", "sdk"),
+                        Set.of("ours"),
+                        Set.of("sdk")))
                 .isEqualTo(Map.of("0", "sdk", "1", "sdk", "2", "ours", "3", "ours"));
-        assertThat(Balancer.assign(partitions, Map.of("3", "sdk"), Set.of("ours"), Set.of("sdk")))
+        assertThat(Balancer.assign(partitions, List.of(), Map.of("3", "sdk"), Set.of("ours"), Set.of("sdk")))
                 .isEqualTo(Map.of("0", "ours", "1", "ours", "2", "ours", "3", "sdk"));
+    }
+
+    @Test
+    void aHotPartitionGetsAHostToItselfAndHotOnesAreKeptApart() {
+        Map<String, String> byCount = Map.of("0", "a", "1", "a", "2", "a", "3", "b", "4", "b", "5", "b");
+
+        assertThat(Balancer.assign(names("", 6), List.of(1, 9, 1, 1, 1, 1), byCount, Set.of("a", "b"), Set.of()))
+                .isEqualTo(Map.of("0", "b", "1", "a", "2", "b", "3", "b", "4", "b", "5", "b"));
+        assertThat(Balancer.assign(names("", 6), List.of(9, 9, 1, 1, 1, 1), byCount, Set.of("a", "b"), Set.of()))
+                .containsEntry("0", "a")
+                .containsEntry("1", "b");
+    }
+
+    @Test
+    void withAnyWeightsTheMovesComeToAnEnd() {
+        long seed = Long.getLong("seed", 1);
+        System.out.println("Seed: " + seed);
+        Random random = new Random(seed);
+        for (int round = 0; round < 2000; round++) {
+            List<String> partitions = names("", random.nextInt(1, 40));
+            List<Integer> weights = partitions.stream()
+                    .map(unused -> random.nextInt(3) == 0 ? random.nextInt(3, 65) : 1)
+                    .toList();
+            Set<String> hosts = Set.copyOf(names("host", random.nextInt(1, 10)));
+            Map<String, String> holders = partitions.stream()
+                    .collect(Collectors.toMap(partition -> partition, unused -> "host" + random.nextInt(10)));
+
+            for (int pass = 0; pass < 10; pass++) {
+                holders = Balancer.assign(partitions, weights, holders, hosts, Set.of());
+            }
+
+            assertThat(holders)
+                    .containsOnlyKeys(partitions)
+                    .isEqualTo(Balancer.assign(partitions, weights, holders, hosts, Set.of()));
+        }
     }
 
     private static List<String> names(String prefix, int count) {

@@ -26,4 +26,11 @@ public interface EventHubConfig {
     /** The container that checkpoints are in. Apps that are to continue from each other's checkpoints must share it. */
     @WithDefault(Stores.DEFAULT_CONTAINER)
     String storageContainer();
+
+    /** Whether to stop gracefully when standard input ends. {@code millrace run} sets it, so that no instance outlives it. */
+    @WithDefault("false")
+    boolean stopAtEndOfInput();
+
+    /** Bounds for the scaler, which reads them from its own environment. They are accepted here so that one environment can serve both. */
+    Map<String, String> scale();
 }

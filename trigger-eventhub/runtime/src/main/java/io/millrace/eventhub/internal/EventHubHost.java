@@ -29,6 +29,8 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -65,6 +67,9 @@ public class EventHubHost {
 
     /** Last among the observers, so that the app's own start-up is done before its first event. */
     void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER + 1000) StartupEvent event) {
+        if (config.stopAtEndOfInput()) {
+            Thread.ofPlatform().daemon().name("millrace-input").start(EventHubHost::exitAtEndOfInput);
+        }
         try {
             List<DeployedFunction> deployed = functions.triggeredBy(Connections.KIND);
             if (!deployed.isEmpty()) {
@@ -94,6 +99,15 @@ public class EventHubHost {
     /** Empty if the app has no function to run. */
     Optional<CompletableFuture<HostHealth>> health() {
         return Optional.ofNullable(host).map(Host::health);
+    }
+
+    private static void exitAtEndOfInput() {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException endedBadly) {
+            // It has ended all the same.
+        }
+        io.quarkus.runtime.Quarkus.asyncExit();
     }
 
     private HostedFunction hosted(DeployedFunction function) {

@@ -1,5 +1,9 @@
 package io.millrace.eventhub.deployment.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import io.millrace.api.EventHubOutput;
 import io.millrace.api.EventHubTrigger;
 import io.millrace.eventhub.internal.Connections;
@@ -8,12 +12,15 @@ import io.millrace.eventhub.internal.EventHubHost;
 import io.millrace.eventhub.internal.HealthChecks;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
+import io.millrace.functions.deployment.internal.FunctionBuildItem;
+import io.millrace.functions.internal.Binding;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.builditem.ShutdownListenerBuildItem;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 
 /** Plugs the Event Hubs annotations and host into an app. */
@@ -38,6 +45,30 @@ class EventHubProcessor {
                 .addBeanClasses(Connections.class, EventHubHost.class, HealthChecks.class)
                 .setUnremovable()
                 .build();
+    }
+
+    /** Lets {@code millrace run} create the app's hubs before any instance has run. */
+    @BuildStep
+    io.quarkus.deployment.builditem.GeneratedResourceBuildItem listHubs(List<FunctionBuildItem> functions) {
+        String lines = functions.stream()
+                .flatMap(function -> function.description().bindings())
+                .filter(binding -> binding.kind().equals(Connections.KIND))
+                .map(binding -> binding.attributes().get("connection") + " " + withDefaultsOfTheBuild(binding) + "\n")
+                .distinct()
+                .collect(joining());
+        return new io.quarkus.deployment.builditem.GeneratedResourceBuildItem(
+                "META-INF/millrace/hubs", lines.getBytes(UTF_8));
+    }
+
+    /** A hub's name, in which each placeholder has for its default what the app's own properties say. */
+    private static String withDefaultsOfTheBuild(Binding binding) {
+        return Binding.PLACEHOLDER
+                .matcher(binding.attributes().getOrDefault("value", ""))
+                .replaceAll(found -> Matcher.quoteReplacement("${" + found.group(1) + ":"
+                        + org.eclipse.microprofile.config.ConfigProvider.getConfig()
+                                .getOptionalValue(found.group(1), String.class)
+                                .orElse(requireNonNullElse(found.group(2), ""))
+                        + "}"));
     }
 
     @BuildStep

@@ -3,6 +3,7 @@ package io.millrace.eventhub.deployment.internal;
 import io.millrace.eventhub.internal.Connections;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
 import io.millrace.functions.internal.Binding;
+import io.millrace.functions.internal.FunctionDescription;
 import io.quarkus.deployment.IsDevServicesSupportedByLaunchMode;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
@@ -15,9 +16,7 @@ import io.quarkus.runtime.configuration.ConfigUtils;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 class LocalHubProcessor {
     /** Outlives a live reload, which runs the build steps again. */
-private static @Nullable LocalHubService devModeService;
+    private static @Nullable LocalHubService devModeService;
 
     @BuildStep(onlyIf = {IsDevServicesSupportedByLaunchMode.class, DevServicesConfig.Enabled.class})
     void startLocalHub(
@@ -39,7 +38,7 @@ private static @Nullable LocalHubService devModeService;
             throws IOException {
         List<Binding> local = functions.stream()
                 .map(FunctionBuildItem::description)
-                .flatMap(function -> Stream.concat(Stream.of(function.trigger()), function.outputs().values().stream()))
+                .flatMap(FunctionDescription::bindings)
                 .filter(LocalHubProcessor::needsLocalHub)
                 .toList();
         if (local.isEmpty()) {
@@ -52,14 +51,15 @@ private static @Nullable LocalHubService devModeService;
                 .filter(hub -> !hub.isEmpty())
                 .forEach(hub -> hubs.put(hub, config.partitions()));
         LocalHubService service = launch.isTest() ? null : devModeService;
-if (service == null) {
-    service = new LocalHubService(target.getOutputDirectory(), launch.isTest());
-    shutdown.addCloseTask(service::close, false);
-    devModeService = launch.isTest() ? devModeService : service;
-}
+        if (service == null) {
+            service = new LocalHubService(target.getOutputDirectory(), launch.isTest());
+            shutdown.addCloseTask(service::close, false);
+            devModeService = launch.isTest() ? devModeService : service;
+        }
         String connection = service.serve(hubs, config.port());
 
-        local.stream().map(LocalHubProcessor::connectionSetting)
+        local.stream()
+                .map(LocalHubProcessor::connectionSetting)
                 .distinct()
                 .forEach(setting -> defaults.produce(new RunTimeConfigurationDefaultBuildItem(setting, connection)));
         if (functions.stream()
@@ -67,8 +67,6 @@ if (service == null) {
             defaults.produce(new RunTimeConfigurationDefaultBuildItem("millrace.storage", service.storage()));
         }
     }
-
-    
 
     private static boolean needsLocalHub(Binding binding) {
         return binding.kind().equals(Connections.KIND) && !ConfigUtils.isPropertyNonEmpty(connectionSetting(binding));

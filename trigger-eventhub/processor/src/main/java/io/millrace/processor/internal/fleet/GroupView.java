@@ -28,6 +28,7 @@ public final class GroupView {
             Fleet fleet,
             Group group,
             List<String> partitions,
+            List<Integer> weights,
             Map<String, Stored<Ownership>> ownerships,
             boolean working) {
         this.fleet = fleet;
@@ -48,7 +49,7 @@ public final class GroupView {
                 }
             });
         }
-        rightful = Balancer.assign(partitions, holders, workers, sdkHosts);
+        rightful = Balancer.assign(partitions, weights, holders, workers, sdkHosts);
         rightful.putAll(borrowed);
     }
 

@@ -36,9 +36,10 @@ public final class OutageEvidence {
     public void review(Fleet fleet) {
         Map<String, Long> latest = new HashMap<>();
         fleet.others()
-                .forEach(member -> member.duty(group).ifPresent(duty -> latest.put(member.id(), duty.successes())));
+                .forEach(member -> member.duty(group)
+                        .ifPresent(duty -> latest.put(member.id(), duty.work().successes())));
         String version = fleet.live().allowances().get(function);
-        long own = dispatcher.successes();
+        long own = dispatcher.totals().successes();
         if (latest.entrySet().stream()
                 .anyMatch(peer -> peer.getValue() > peerSuccesses.getOrDefault(peer.getKey(), Long.MAX_VALUE))) {
             dispatcher.succeededElsewhere();

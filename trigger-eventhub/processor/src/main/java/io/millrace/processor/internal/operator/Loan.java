@@ -77,7 +77,7 @@ final class Loan implements Membership.Participant {
                 id,
                 Role.OPERATOR,
                 changes,
-                List.of(new Duty(function, ledger.group().path(), String.join(" ", wanted), false, 0, 0)),
+                List.of(new Duty(function, ledger.group().path(), String.join(" ", wanted), false, Member.Work.NONE)),
                 List.of(),
                 List.of());
     }
@@ -93,7 +93,7 @@ final class Loan implements Membership.Participant {
     @Override
     public CompletableFuture<?> listed(Fleet fleet) {
         return env.listingIo().call(ledger::ownerships).thenAccept(ownerships -> {
-            GroupView view = new GroupView(fleet, ledger.group(), List.of(), ownerships, false);
+            GroupView view = new GroupView(fleet, ledger.group(), List.of(), List.of(), ownerships, false);
             if (!view.sdkHosts().isEmpty()) {
                 fail(
                         "An Azure SDK host (%s) is reading %s, and would write over the new position. Stop it first; if it crashed, wait two minutes."

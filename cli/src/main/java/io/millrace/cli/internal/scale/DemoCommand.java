@@ -1,0 +1,175 @@
+package io.millrace.cli.internal.scale;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.amqp.internal.EventEncoder;
+import io.millrace.cli.internal.events.HubReader;
+import io.millrace.cli.internal.events.Publisher;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
+import io.millrace.client.internal.HubClient;
+import io.millrace.processor.internal.partition.HubEvent;
+import io.millrace.scaler.internal.Scaler;
+import io.millrace.scaler.internal.policy.Sample.HostSample;
+import io.millrace.scaler.internal.view.Snapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+
+/** Runs the thermostat example on a local hub of its own, through one burst: from no instance to several, and back to none. */
+@Command(name = "demo", description = "Watch the example function scale from zero and back under a burst of events.")
+public final class DemoCommand extends Subcommand {
+    private static final int PARTITIONS = 4;
+    private static final int SENSORS = 40;
+    private static final int BURST_ROUNDS = 8;
+    private static final int READINGS_PER_ROUND = 3000;
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    /** As a database's quota for each client would be. Two cores alone would leave nothing for a second instance to add. */
+    private static final int EVENTS_PER_INSTANCE = 250;
+
+    private final RandomGenerator random = new Random(1);
+    private final Instant began = Instant.now();
+    private final Map<String, Long> handledByHost = new HashMap<>();
+    private final Set<String> distinctAlerts = new HashSet<>();
+    private volatile String lastLogLine = "nothing";
+    private long readings;
+    private long hotReadings;
+    private long alerts;
+    private int rounds;
+
+    @Override
+    protected int run(Session caller, Terminal terminal) throws IOException, InterruptedException {
+        Path jar =
+                Path.of(System.getProperty("checkout", "."), "examples/thermostat/target/quarkus-app/quarkus-run.jar");
+        Path folder = Files.createTempDirectory("millrace-demo-");
+        ScalerOptions options = new ScalerOptions();
+        options.port = 0;
+        options.idleTime = Duration.ofSeconds(8);
+        terminal.out()
+                .printf(
+                        "The Thermostat function raises an alert for each reading above 90. Here, one instance may handle %d a second.%n",
+                        EVENTS_PER_INSTANCE);
+        try (Session own = caller.with(environment(caller, folder));
+                LocalRun run = new LocalRun(
+                        own,
+                        new AppJar(jar),
+                        options,
+                        folder.resolve("hub"),
+                        Map.of("readings", PARTITIONS),
+                        line -> terminal.out().println("       scaler: " + line),
+                        line -> lastLogLine = line)) {
+            play(run, terminal);
+        } finally {
+            try (Stream<Path> files = Files.walk(folder)) {
+                files.sorted(Comparator.reverseOrder())
+                        .forEach(file -> file.toFile().delete());
+            }
+        }
+        long repeated = Math.max(handled() - readings, alerts - distinctAlerts.size());
+        terminal.out()
+                .printf(
+                        Locale.ROOT,
+                        "Done: %,d readings sent, %,d handled, %,d repeated. %,d were above 90, and %,d alerts left.%n",
+                        readings,
+                        handled(),
+                        repeated,
+                        hotReadings,
+                        alerts);
+        return handled() == readings && alerts == hotReadings ? 0 : 1;
+    }
+
+    /** The caller's own settings could lead the demo to a real hub or store. */
+    private static Map<String, String> environment(Session caller, Path folder) {
+        Map<String, String> environment = new HashMap<>(caller.environment());
+        environment.keySet().removeIf(name -> name.startsWith("MILLRACE_"));
+        environment.put("MILLRACE_STORAGE", "file:" + folder.resolve("storage"));
+        environment.put("MILLRACE_FUNCTIONS_CHECK_RATE_LIMIT", Integer.toString(EVENTS_PER_INSTANCE));
+        return environment;
+    }
+
+    private void play(LocalRun run, Terminal terminal) throws InterruptedException {
+        HubClient client = run.session.client("");
+        try (HubReader alertReader =
+                new HubReader(run.session.loop(), client, "alerts", "$Default", HubReader.From.START, true)) {
+            do {
+                round(run.scaler, alertReader, terminal);
+            } while (!atRest(run.scaler.snapshot()));
+            terminal.out().println("A burst of readings arrives.");
+            Publisher publisher = new Publisher(client, "readings", null);
+            for (int i = 0; i < BURST_ROUNDS || !atRest(run.scaler.snapshot()); i++) {
+                if (i < BURST_ROUNDS) {
+                    sendReadings(publisher);
+                }
+                round(run.scaler, alertReader, terminal);
+            }
+        }
+    }
+
+    private void round(Scaler scaler, HubReader alertReader, Terminal terminal) throws InterruptedException {
+        Instant start = Instant.now();
+        Duration elapsed = Duration.between(began, start);
+        if (elapsed.compareTo(PATIENCE) > 0) {
+            throw new IllegalStateException("The demo did not come to an end. The example last said: " + lastLogLine);
+        }
+        scaler.round(elapsed, start);
+        List<HostSample> hosts = scaler.snapshot().functions().stream()
+                .flatMap(function -> function.sample().hosts().stream())
+                .toList();
+        hosts.forEach(host -> handledByHost.put(host.id(), host.completed()));
+        while (Instant.now().isBefore(start.plus(Scaler.ROUND))) {
+            for (HubEvent alert : alertReader.next(Duration.ofMillis(100))) {
+                alerts++;
+                distinctAlerts.add(new String(alert.body(), UTF_8));
+            }
+        }
+        if (readings > 0 && rounds++ % 2 == 0) {
+            terminal.out()
+                    .printf(
+                            Locale.ROOT,
+                            "%3d s  instances %-4s  %,6d readings in  %,6d handled  %,5d alerts out%n",
+                            elapsed.toSeconds(),
+                            hosts.isEmpty() ? "-" : "#".repeat(hosts.size()),
+                            readings,
+                            handled(),
+                            alerts);
+        }
+    }
+
+    private static boolean atRest(Snapshot snapshot) {
+        return snapshot.wanted().equals(OptionalInt.of(0))
+                && !snapshot.functions().isEmpty()
+                && snapshot.functions().getFirst().sample().hosts().isEmpty();
+    }
+
+    private long handled() {
+        return handledByHost.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private void sendReadings(Publisher publisher) {
+        for (int i = 0; i < READINGS_PER_ROUND; i++) {
+            String sensor = "sensor-" + readings % SENSORS;
+            double value = Math.round(random.nextGaussian(750, 90)) / 10.0;
+            hotReadings += value > 90 ? 1 : 0;
+            String json = "{\"sensor\":\"%s\",\"at\":\"%s\",\"value\":%s}"
+                    .formatted(sensor, began.plusMillis(readings++), value);
+            publisher.add(sensor, EventEncoder.event(sensor, json.getBytes(UTF_8), null, Map.of()));
+        }
+        publisher.flush();
+    }
+}

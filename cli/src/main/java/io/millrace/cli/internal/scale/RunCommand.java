@@ -1,0 +1,49 @@
+package io.millrace.cli.internal.scale;
+
+import io.millrace.cli.internal.session.HubList;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs an app on this machine until the process is stopped. */
+@Command(
+        name = "run",
+        description =
+                "Run a packaged app here, scaled from zero by its backlog, with a local hub unless a connection is set.")
+public final class RunCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "APP.jar", description = "Usually target/quarkus-app/quarkus-run.jar.")
+    Path jar = Path.of("");
+
+    @Option(
+            names = "--dir",
+            paramLabel = "DIR",
+            description = "Where the local hub keeps events (default: ${DEFAULT-VALUE}).")
+    Path folder = Path.of(".millrace", "hub");
+
+    @Mixin
+    HubList hubs = new HubList();
+
+    @Mixin
+    ScalerOptions options = new ScalerOptions();
+
+    @Override
+    protected int run(Session session, Terminal terminal) throws IOException, InterruptedException {
+        try (LocalRun run = new LocalRun(
+                session,
+                new AppJar(jar),
+                options,
+                folder,
+                hubs.partitionsByHub(),
+                line -> terminal.out().println("[scaler] " + line),
+                terminal.out()::println)) {
+            run.scaler.run();
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package io.millrace.cli.internal.scale;
+
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Times;
+import io.millrace.engine.internal.Failures;
+import io.millrace.scaler.internal.Scaler;
+import io.millrace.scaler.internal.policy.Bounds;
+import io.millrace.scaler.internal.probe.Hubs;
+import io.millrace.scaler.internal.probe.Probe;
+import io.millrace.scaler.internal.targets.Leadership;
+import io.millrace.scaler.internal.targets.Target;
+import io.millrace.scaler.internal.view.ScalerPages;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** What {@code run} and {@code scaler} share. An option wins over its variable. */
+final class ScalerOptions {
+    @Option(names = "--app", paramLabel = "NAME", description = "Needed only if the store holds several apps.")
+    String app = "";
+
+    @Option(
+            names = "--min",
+            paramLabel = "N",
+            description = "The fewest instances (default: MILLRACE_SCALE_MIN, or 0).")
+    @Nullable
+    Integer min;
+
+    @Option(
+            names = "--max",
+            paramLabel = "N",
+            description = "The most instances (default: MILLRACE_SCALE_MAX, or the partition count).")
+    @Nullable
+    Integer max;
+
+    @Option(
+            names = "--catch-up-time",
+            paramLabel = "DURATION",
+            description = "How soon a backlog should be gone (default: MILLRACE_SCALE_CATCH_UP_TIME, or 30s).")
+    @Nullable
+    Duration catchUpTime;
+
+    @Option(
+            names = "--idle-time",
+            paramLabel = "DURATION",
+            description =
+                    "How long the last instance outlives the last event (default: MILLRACE_SCALE_IDLE_TIME, or 60s).")
+    @Nullable
+    Duration idleTime;
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "For the dashboard, /metrics and /instances; 0 takes a free one (default: ${DEFAULT-VALUE}).")
+    int port = 8470;
+
+    @Option(
+            names = "--address",
+            paramLabel = "IP",
+            description = "What to listen on; 0.0.0.0 in a pod (default: ${DEFAULT-VALUE}).")
+    String address = "127.0.0.1";
+
+    /** Makes a scaler, and serves its pages until the session ends. */
+    Scaler open(Session session, Target target, Leadership leadership, Consumer<String> log) throws IOException {
+        Scaler scaler = new Scaler(
+                new Probe(session.store(), Hubs.through(session::client), app),
+                target,
+                leadership,
+                bounds(session),
+                line -> log.accept(Failures.oneLine(line)));
+        int listening = ScalerPages.serve(session.loop().vertx(), address, port, scaler::snapshot);
+        session.terminal().out().println("The dashboard is at http://" + address + ":" + listening + "/");
+        return scaler;
+    }
+
+    private Bounds bounds(Session session) {
+        return new Bounds(
+                setting(min, session, "MIN", Integer::valueOf).orElse(Bounds.DEFAULTS.min()),
+                setting(max, session, "MAX", Integer::valueOf).orElse(Bounds.DEFAULTS.max()),
+                setting(catchUpTime, session, "CATCH_UP_TIME", Times::duration).orElse(Bounds.DEFAULTS.catchUpTime()),
+                setting(idleTime, session, "IDLE_TIME", Times::duration).orElse(Bounds.DEFAULTS.idleTime()));
+    }
+
+    private static <T> Optional<T> setting(
+            @Nullable T option, Session session, String name, Function<String, T> parse) {
+        String variable = "MILLRACE_SCALE_" + name;
+        try {
+            return Optional.ofNullable(option)
+                    .or(() -> session.setting(variable).map(String::strip).map(parse));
+        } catch (NumberFormatException | CommandLine.TypeConversionException malformed) {
+            throw new IllegalArgumentException(
+                    variable + " must be " + (name.endsWith("TIME") ? "a duration such as 30s." : "a whole number."),
+                    malformed);
+        }
+    }
+}

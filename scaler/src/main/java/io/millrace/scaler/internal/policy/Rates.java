@@ -1,0 +1,89 @@
+package io.millrace.scaler.internal.policy;
+
+import io.millrace.scaler.internal.policy.Sample.FunctionSample;
+import io.millrace.scaler.internal.policy.Sample.HostSample;
+import io.millrace.scaler.internal.policy.Sample.PartitionSample;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** How fast one function's events arrive and are handled, from the differences between samples. */
+public record Rates(List<Arrivals> partitions, Map<String, Pace> hosts) {
+    static final Rates NONE = new Rates(List.of(), Map.of());
+
+    /** Quick to follow a rise, since a late instance costs waiting, and slower to believe a fall. */
+    private static final double RISE_SECONDS = 2;
+
+    private static final double FALL_SECONDS = 6;
+
+    /** Less busy time than this says little about capacity. */
+    private static final Duration ENOUGH_BUSY_TIME = Duration.ofMillis(300);
+
+    record Arrivals(long end, Duration readAt, double perSecond) {
+        Arrivals next(PartitionSample now) {
+            double elapsed = seconds(now.endReadAt().minus(readAt));
+            if (elapsed <= 0) {
+                return this;
+            }
+            // A recreated hub ends earlier than before.
+            double latest = Math.max(0, now.end() - end) / elapsed;
+            double weight = 1 - Math.exp(-elapsed / (latest > perSecond ? RISE_SECONDS : FALL_SECONDS));
+            return new Arrivals(now.end(), now.endReadAt(), perSecond + weight * (latest - perSecond));
+        }
+    }
+
+    /** A host between its last two reports. {@code perBusySecond} is 0 if it was hardly busy. */
+    record Pace(HostSample latest, double perSecond, double perBusySecond, double busyShare) {
+        Pace next(HostSample now) {
+            double elapsed = seconds(now.clock().minus(latest.clock()));
+            // Hosts report more often during a handover, but so short a span would be mostly noise.
+            if (elapsed < 2) {
+                return this;
+            }
+            long completed = now.completed() - latest.completed();
+            Duration busy = now.busy().minus(latest.busy());
+            return new Pace(
+                    now,
+                    completed / elapsed,
+                    busy.compareTo(ENOUGH_BUSY_TIME) < 0 ? 0 : completed / seconds(busy),
+                    seconds(busy) / elapsed);
+        }
+    }
+
+    Rates next(FunctionSample sample) {
+        List<Arrivals> arrivals = new ArrayList<>();
+        for (PartitionSample partition : sample.partitions()) {
+            arrivals.add(
+                    arrivals.size() < partitions.size()
+                            ? partitions.get(arrivals.size()).next(partition)
+                            : new Arrivals(partition.end(), partition.endReadAt(), 0));
+        }
+        Map<String, Pace> paces = new HashMap<>();
+        for (HostSample host : sample.hosts()) {
+            Pace earlier = hosts.get(host.id());
+            paces.put(host.id(), earlier == null ? new Pace(host, 0, 0, 0) : earlier.next(host));
+        }
+        return new Rates(arrivals, paces);
+    }
+
+    public double arriving() {
+        return partitions.stream().mapToDouble(Arrivals::perSecond).sum();
+    }
+
+    public double completing() {
+        return hosts.values().stream().mapToDouble(Pace::perSecond).sum();
+    }
+
+    boolean endsDifferFrom(Rates earlier) {
+        return IntStream.range(0, Math.min(partitions.size(), earlier.partitions.size()))
+                .anyMatch(i ->
+                        partitions.get(i).end() != earlier.partitions.get(i).end());
+    }
+
+    static double seconds(Duration duration) {
+        return duration.toNanos() / 1e9;
+    }
+}

@@ -1,0 +1,141 @@
+package io.millrace.scaler.internal.targets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Runs instances as processes on this machine. */
+public final class Processes implements Target {
+    private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
+
+    /** An instance that lived this long did not fail at start. */
+    private static final Duration HEALTHY_AFTER = Duration.ofSeconds(30);
+
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(60);
+
+    private record Instance(int number, Process process, Instant startedAt) {}
+
+    private final List<String> command;
+    private final Map<String, String> environment;
+    private final String version;
+    private final Consumer<String> log;
+    private final InstantSource clock;
+    private final Deque<Instance> running = new ArrayDeque<>();
+    private final List<Process> stopping = new ArrayList<>();
+    private int wanted;
+    private int started;
+    private int failures;
+    private Instant nextStart = Instant.EPOCH;
+    private boolean closed;
+
+    /** Instances get exactly this environment. {@code log} takes their lines, from many threads. */
+    public Processes(
+            List<String> command,
+            Map<String, String> environment,
+            String version,
+            Consumer<String> log,
+            InstantSource clock) {
+        this.command = command;
+        this.environment = environment;
+        this.version = version;
+        this.log = log;
+        this.clock = clock;
+    }
+
+    @Override
+    public synchronized State state() {
+        return new State(OptionalInt.of(wanted), Optional.of(version));
+    }
+
+    /** Also replaces instances that have ended, so it is worth calling with the same number. */
+    @Override
+    public synchronized void scaleTo(int instances) throws IOException {
+        wanted = closed ? 0 : instances;
+        noteExits();
+        while (running.size() > wanted) {
+            Process surplus = running.removeLast().process();
+            surplus.toHandle().destroy();
+            surplus.onExit()
+                    .orTimeout(STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                    .exceptionally(late -> surplus.destroyForcibly());
+            stopping.add(surplus);
+        }
+        while (running.size() < wanted && !clock.instant().isBefore(nextStart)) {
+            running.add(start());
+        }
+    }
+
+    /** Stops every instance gracefully, and waits for them. */
+    @Override
+    public void close() {
+        List<Process> all;
+        synchronized (this) {
+            closed = true;
+            try {
+                scaleTo(0);
+            } catch (IOException onlyWhenStarting) {
+                throw new UncheckedIOException(onlyWhenStarting);
+            }
+            all = List.copyOf(stopping);
+        }
+        all.forEach(process -> process.onExit().join());
+    }
+
+    private void noteExits() {
+        stopping.removeIf(process -> !process.isAlive());
+        for (Instance ended : running.stream()
+                .filter(instance -> !instance.process().isAlive())
+                .toList()) {
+            running.remove(ended);
+            Instant now = clock.instant();
+            failures = ended.startedAt().plus(HEALTHY_AFTER).isBefore(now) ? 1 : failures + 1;
+            Duration wait =
+                    Collections.min(List.of(LONGEST_BACKOFF, Duration.ofSeconds(1L << Math.min(failures - 1, 10))));
+            nextStart = now.plus(wait);
+            log.accept("Instance %d ended with exit code %d. The next starts in %d s."
+                    .formatted(ended.number(), ended.process().exitValue(), wait.toSeconds()));
+        }
+    }
+
+    private Instance start() throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().clear();
+        builder.environment().put("QUARKUS_HTTP_HOST", "127.0.0.1");
+        builder.environment().putAll(environment);
+        // We hold the other end of its input, which the system closes however we end, even by SIGKILL.
+        builder.environment()
+                .putAll(Map.of(
+                        "QUARKUS_HTTP_PORT",
+                        "0",
+                        "QUARKUS_MANAGEMENT_PORT",
+                        "0",
+                        "MILLRACE_STOP_AT_END_OF_INPUT",
+                        "true"));
+        Instance instance = new Instance(++started, builder.start(), clock.instant());
+        Thread.ofPlatform().daemon().start(() -> relay(instance));
+        return instance;
+    }
+
+    private void relay(Instance instance) {
+        try (BufferedReader output = instance.process().inputReader(UTF_8)) {
+            output.lines().forEach(line -> log.accept("[" + instance.number() + "] " + line));
+        } catch (IOException | UncheckedIOException ended) {
+            // Its exit is reported in its place.
+        }
+    }
+}

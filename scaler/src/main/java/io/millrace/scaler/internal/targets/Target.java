@@ -1,0 +1,36 @@
+package io.millrace.scaler.internal.targets;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Something that runs an app's instances. Only the scaler's thread calls it. */
+public interface Target extends AutoCloseable {
+    /**
+     * How things stand.
+     *
+     * @param instances how many are running or starting; empty if someone else starts them and cannot be asked
+     * @param version changes when the app is deployed anew; empty if that cannot be told
+     */
+    record State(OptionalInt instances, Optional<String> version) {}
+
+    State state() throws IOException;
+
+    void scaleTo(int instances) throws IOException;
+
+    @Override
+    default void close() {}
+
+    /** For KEDA, which asks the scaler for the count and starts the instances itself. */
+    static Target external(Optional<String> version) {
+        return new Target() {
+            @Override
+            public State state() {
+                return new State(OptionalInt.empty(), version);
+            }
+
+            @Override
+            public void scaleTo(int instances) {}
+        };
+    }
+}

@@ -1,0 +1,189 @@
+package io.millrace.scaler.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.millrace.amqp.internal.HubException;
+import io.millrace.amqp.internal.HubProperties;
+import io.millrace.amqp.internal.PartitionProperties;
+import io.millrace.ledger.internal.AppLedger;
+import io.millrace.ledger.internal.Checkpoint;
+import io.millrace.ledger.internal.Group;
+import io.millrace.ledger.internal.GroupLedger;
+import io.millrace.ledger.internal.Live;
+import io.millrace.ledger.internal.Member;
+import io.millrace.ledger.internal.Member.Duty;
+import io.millrace.ledger.internal.Member.PartitionReport;
+import io.millrace.ledger.internal.PublishedFunction;
+import io.millrace.ledger.internal.Stored;
+import io.millrace.scaler.internal.policy.Bounds;
+import io.millrace.scaler.internal.probe.Hubs;
+import io.millrace.scaler.internal.probe.Probe;
+import io.millrace.scaler.internal.targets.Leadership;
+import io.millrace.scaler.internal.targets.Target;
+import io.millrace.store.Entry;
+import io.millrace.store.Store;
+import io.millrace.store.internal.MemoryStore;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** A hub and hosts that exist only as the records and figures that a scaler sees. Hosts start and balance at once. */
+final class FakeApp implements Hubs, Target {
+    static final Group GROUP = new Group("ns", "events", "$Default");
+
+    final MemoryStore store = new MemoryStore(InstantSource.fixed(Instant.EPOCH));
+    final AppLedger ledger = new AppLedger(store, "app");
+    final long[] first;
+    final long[] last;
+    final long[] finished;
+    final List<Integer> counts = new ArrayList<>();
+
+    double capacity = 100;
+    double downstreamLimit = Double.MAX_VALUE;
+    String fault;
+    String version;
+    boolean hubDown;
+    int instances;
+    int hubReads;
+    Duration now = Duration.ZERO;
+    Scaler scaler;
+
+    private final Map<String, Member.Work> hosts = new LinkedHashMap<>();
+    private int started;
+
+    FakeApp(int partitions) throws IOException {
+        first = new long[partitions];
+        last = LongStream.generate(() -> -1).limit(partitions).toArray();
+        finished = last.clone();
+        ledger.publish(new PublishedFunction("app", "work", "", GROUP, false));
+        restartScaler(store, Bounds.DEFAULTS);
+    }
+
+    void restartScaler(Store seen, Bounds bounds) {
+        scaler = new Scaler(new Probe(seen, this, ""), this, Leadership.ALWAYS, bounds, line -> {});
+    }
+
+    void runFor(int seconds) throws IOException {
+        runFor(seconds, 0);
+    }
+
+    /** With this many events a second arriving in each partition. */
+    void runFor(int seconds, int perSecond) throws IOException {
+        for (int round = 0; round < seconds / 2; round++) {
+            now = now.plus(Scaler.ROUND);
+            Arrays.setAll(last, i -> last[i] + 2L * perSecond);
+            work();
+            scaler.round(now, Instant.EPOCH.plus(now));
+            counts.add(instances);
+        }
+    }
+
+    long backlog() {
+        return scaler.snapshot().functions().getFirst().sample().backlog();
+    }
+
+    String reason() {
+        return ledger().scaling().orElseThrow().value().reason();
+    }
+
+    Live ledger() {
+        try {
+            return ledger.live(Live.EMPTY);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void checkpoint(int partition, long number) throws IOException {
+        finished[partition] = number;
+        GroupLedger group = new GroupLedger(store, GROUP);
+        group.putCheckpoint(
+                "" + partition,
+                Checkpoint.after(number, "0"),
+                group.checkpoint("" + partition).map(Stored::version).orElse(null));
+    }
+
+    private void work() throws IOException {
+        List<String> ids = List.copyOf(hosts.keySet());
+        for (int host = 0; host < ids.size(); host++) {
+            double rate = fault != null ? 0 : Math.min(capacity, downstreamLimit / ids.size());
+            long left = Math.round(2 * rate);
+            List<PartitionReport> reports = new ArrayList<>();
+            for (int partition = host; partition < last.length; partition += ids.size()) {
+                long done = Math.clamp(last[partition] - finished[partition], 0, left);
+                left -= done;
+                checkpoint(partition, finished[partition] + done);
+                reports.add(
+                        new PartitionReport("work", "" + partition, finished[partition], last[partition], null, fault));
+            }
+            long done = Math.round(2 * rate) - left;
+            Member.Work old = hosts.get(ids.get(host));
+            Member.Work work = new Member.Work(
+                    now.toMillis(),
+                    0,
+                    old.events() + done,
+                    old.busyMillis() + (left == 0 ? 2000 : Math.round(1000 * done / capacity)),
+                    0);
+            hosts.put(ids.get(host), work);
+            Member member = new Member(
+                    ids.get(host),
+                    Member.Role.WORKING,
+                    0,
+                    List.of(new Duty("work", GROUP.path(), "", false, work)),
+                    reports,
+                    List.of());
+            ledger.join(member);
+            ledger.heartbeat(member);
+        }
+    }
+
+    @Override
+    public State state() {
+        return new State(OptionalInt.of(instances), Optional.ofNullable(version));
+    }
+
+    @Override
+    public void scaleTo(int wanted) throws IOException {
+        instances = wanted;
+        while (hosts.size() < wanted) {
+            hosts.put("millrace-" + ++started, Member.Work.NONE);
+        }
+        for (String surplus : hosts.keySet().stream().skip(wanted).toList()) {
+            hosts.remove(surplus);
+            ledger.removeMember(surplus, Entry.ANY_VERSION);
+        }
+    }
+
+    @Override
+    public CompletableFuture<HubProperties> hub(PublishedFunction function) {
+        return read(new HubProperties(
+                Instant.EPOCH,
+                IntStream.range(0, last.length).mapToObj(Integer::toString).toList()));
+    }
+
+    @Override
+    public CompletableFuture<PartitionProperties> partition(PublishedFunction function, String id) {
+        return read(
+                new PartitionProperties(first[Integer.parseInt(id)], last[Integer.parseInt(id)], "", Instant.EPOCH));
+    }
+
+    private <T> CompletableFuture<T> read(T answer) {
+        hubReads++;
+        return hubDown
+                ? failedFuture(new HubException(HubException.Kind.TRANSIENT, "Cannot connect to the hub."))
+                : completedFuture(answer);
+    }
+}

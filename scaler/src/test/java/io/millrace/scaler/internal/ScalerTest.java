@@ -1,0 +1,249 @@
+package io.millrace.scaler.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.ledger.internal.DeadLetter;
+import io.millrace.ledger.internal.PublishedFunction;
+import io.millrace.ledger.internal.Redrive;
+import io.millrace.scaler.internal.policy.Bounds;
+import io.millrace.scaler.internal.probe.Probe;
+import io.millrace.scaler.internal.targets.Target;
+import io.millrace.store.internal.Stores;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScalerTest {
+    FakeApp app;
+
+    @Test
+    void eventsInOnlyThreeOfThirtyTwoPartitionsEndInNoBacklogAndNoInstances() throws IOException {
+        app = new FakeApp(32);
+        Stream.of(0, 1, 2).forEach(partition -> app.last[partition] = 3332);
+
+        app.runFor(200);
+
+        assertThat(Collections.max(app.counts)).isBetween(2, 3);
+        assertThat(app.backlog()).isZero();
+        assertThat(app.instances).isZero();
+    }
+
+    @Test
+    void aNewHubNeedsNoInstanceUntilItsFirstEvent() throws IOException {
+        app = new FakeApp(4);
+        app.runFor(100);
+        assertThat(app.counts).containsOnly(0);
+
+        app.last[2] = 0;
+        app.runFor(2);
+        assertThat(app.instances).isOne();
+        app.runFor(56);
+
+        assertThat(app.finished[2]).isZero();
+        assertThat(app.instances).isOne();
+        app.runFor(12);
+        assertThat(app.instances).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 10, 15, 0", "900, 999, 100, 100"})
+    void theBacklogIsWhatIsKeptBeyondTheCheckpoint(long first, long last, long checkpoint, long backlog)
+            throws IOException {
+        app = new FakeApp(1);
+        app.first[0] = first;
+        app.last[0] = last;
+        app.checkpoint(0, checkpoint);
+
+        app.runFor(2);
+
+        assertThat(app.backlog()).isEqualTo(backlog);
+        assertThat(app.instances).isEqualTo(Long.signum(backlog));
+    }
+
+    @Test
+    void aBacklogInOnePartitionGetsOneInstanceAndASpreadOneGetsAll() throws IOException {
+        app = new FakeApp(8);
+        app.last[0] = 99_999;
+
+        app.runFor(60);
+        assertThat(app.counts).containsOnly(1);
+        assertThat(app.backlog()).isEqualTo(99_999 - app.finished[0]);
+        assertThat(app.reason()).contains("in 1 of 8 partitions");
+        IntStream.range(1, 8).forEach(partition -> app.last[partition] = 12_499);
+        app.runFor(10);
+
+        assertThat(app.instances).isEqualTo(8);
+    }
+
+    @Test
+    void aSteadyLoadGetsWhatItNeedsAndDoesNotRatchetUp() throws IOException {
+        app = new FakeApp(32);
+
+        app.runFor(300, 10);
+        app.counts.clear();
+        app.runFor(300, 10);
+
+        assertThat(app.counts).containsOnly(4);
+    }
+
+    @Test
+    void aScaleOutThatDoesNotHelpIsUndoneAndTriedAgainLater() throws IOException {
+        app = new FakeApp(16);
+        app.downstreamLimit = 100;
+        Arrays.fill(app.last, 100_000);
+
+        app.runFor(60);
+        assertThat(Collections.max(app.counts)).isGreaterThan(1);
+        assertThat(app.instances).isOne();
+        assertThat(app.reason()).contains("limit is elsewhere");
+        app.downstreamLimit = Double.MAX_VALUE;
+        app.runFor(140);
+
+        assertThat(app.instances).isEqualTo(16);
+    }
+
+    @Test
+    void whenTheHubCannotBeReachedTheCountStaysAndStatusSaysWhy() throws IOException {
+        app = new FakeApp(4);
+        app.runFor(100, 40);
+        int before = app.instances;
+
+        app.hubDown = true;
+        app.runFor(300);
+
+        assertThat(app.instances).isEqualTo(before).isGreaterThan(1);
+        assertThat(app.reason()).contains("Cannot connect to the hub");
+    }
+
+    @Test
+    void whenTheStoreCannotBeReachedTheCountStaysAndTheScalerSaysWhy() throws IOException {
+        app = new FakeApp(4);
+        app.runFor(100, 40);
+        int before = app.instances;
+
+        app.restartScaler(
+                Stores.open(
+                        "DefaultEndpointsProtocol=http;AccountName=a;AccountKey=a2V5;BlobEndpoint=http://127.0.0.1:1/a",
+                        "millrace"),
+                Bounds.DEFAULTS);
+        app.runFor(200);
+
+        assertThat(app.instances).isEqualTo(before).isGreaterThan(1);
+        assertThat(app.scaler.snapshot().reason()).contains("Cannot reach the container");
+    }
+
+    @Test
+    void aFailingOrPausedFunctionIsHeldAndAPausedOneIsNotWoken() throws IOException {
+        app = new FakeApp(4);
+        app.ledger.pause("work");
+        app.runFor(20, 100);
+        assertThat(app.counts).containsOnly(0);
+
+        app.ledger.resume("work");
+        app.fault = "The database is down";
+        app.runFor(200, 100);
+
+        assertThat(app.instances).isOne();
+        assertThat(app.reason()).contains("failing");
+    }
+
+    @Test
+    void aRestartedScalerKeepsTheCountUntilItHasWatchedForAMinute() throws IOException {
+        app = new FakeApp(8);
+        app.scaleTo(5);
+
+        app.runFor(58, 1);
+        assertThat(app.counts).containsOnly(5);
+        app.runFor(10, 1);
+
+        assertThat(app.instances).isOne();
+    }
+
+    @Test
+    void anUndescribedAppANewVersionAndARedriveEachWakeOneInstance() throws IOException {
+        app = new FakeApp(4);
+        app.ledger.unpublish("work");
+        app.version = "1";
+        app.runFor(2);
+        assertThat(app.instances).isOne();
+        app.ledger.publish(new PublishedFunction("app", "work", "", FakeApp.GROUP, false));
+        app.runFor(80);
+        app.restartScaler(app.store, Bounds.DEFAULTS);
+        app.runFor(2);
+        assertThat(app.instances).isZero();
+
+        app.version = "2";
+        app.runFor(2);
+        assertThat(app.instances).isOne();
+        app.runFor(80);
+        assertThat(app.instances).isZero();
+
+        app.ledger.putRedrive("r", Redrive.request("work", DeadLetter.Filter.ALL, 1), null);
+        app.runFor(200);
+        assertThat(app.instances).isOne();
+    }
+
+    @Test
+    void theBoundsHold() throws IOException {
+        app = new FakeApp(8);
+        app.restartScaler(app.store, new Bounds(2, 3, Duration.ofSeconds(30), Duration.ofSeconds(60)));
+
+        app.runFor(100);
+        app.runFor(100, 100);
+
+        assertThat(app.counts).containsOnly(2, 3).startsWith(2).endsWith(3);
+    }
+
+    @Test
+    void aThousandPartitionsAreWatchedWithinTheQuota() throws IOException {
+        app = new FakeApp(1024);
+        app.runFor(100);
+        assertThat(app.hubReads).isLessThanOrEqualTo(25 * 100);
+
+        app.last[700] = 0;
+        app.runFor(44);
+
+        assertThat(app.instances).isOne();
+    }
+
+    @Test
+    void hostsAreToldOfAHotPartitionThatSharesAnInstance() throws IOException {
+        app = new FakeApp(8);
+
+        for (int round = 0; round < 30; round++) {
+            app.last[0] += 150;
+            app.runFor(2, 15);
+        }
+
+        assertThat(app.ledger().weights().get("work")).hasSize(8).first().matches(weight -> weight >= 3);
+    }
+
+    @Test
+    void aScalerOnStandbyServesTheLeadersCountOnlyWhileTheLeaderIsHeardFrom() throws IOException {
+        app = new FakeApp(4);
+        Scaler standby = new Scaler(
+                new Probe(app.store, app, ""),
+                Target.external(Optional.empty()),
+                now -> false,
+                Bounds.DEFAULTS,
+                line -> {});
+        app.runFor(2, 1);
+        standby.round(app.now, Instant.EPOCH);
+        assertThat(standby.snapshot().wanted()).isEmpty();
+
+        app.runFor(12, 1);
+        standby.round(app.now, Instant.EPOCH);
+        assertThat(standby.snapshot().wanted()).hasValue(1);
+
+        standby.round(app.now.plusSeconds(31), Instant.EPOCH);
+        assertThat(standby.snapshot().wanted()).isEmpty();
+    }
+}
