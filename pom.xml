@@ -203,7 +203,7 @@
         </property>
       </activation>
       <properties>
-        <skipTests>true</skipTests>
+        <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
     <profile>

@@ -18,6 +18,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BlobStoreTest extends StoreContract {
     @AutoClose
@@ -50,23 +52,24 @@ class BlobStoreTest extends StoreContract {
                 .hasNoCause();
     }
 
-    @Test
-    void aThrottledWriteIsReportedAsUnknownAndNotRepeated() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"503, ServerBusy", "404, ResourceNotFound"})
+    void aWriteThatIsNotTakenIsAnErrorAndIsNotRepeated(int status, String code) throws IOException {
         AtomicInteger requests = new AtomicInteger();
         HttpServer busy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         busy.createContext("/", exchange -> {
             requests.incrementAndGet();
-            exchange.getResponseHeaders().add("x-ms-error-code", "ServerBusy");
-            exchange.sendResponseHeaders(503, -1);
+            exchange.getResponseHeaders().add("x-ms-error-code", code);
+            exchange.sendResponseHeaders(status, -1);
             exchange.close();
         });
         busy.start();
         try {
             Store store = Stores.open(Azurite.connectionString(busy.getAddress().getPort()), "any");
 
-            assertThatThrownBy(() -> store.update("a/b", Map.of(), "1"))
+            assertThatThrownBy(() -> store.create("a/b", Map.of(), new byte[0]))
                     .isInstanceOf(IOException.class)
-                    .hasMessageContaining("503");
+                    .hasMessageContaining(code);
             assertThat(requests).hasValue(1);
         } finally {
             busy.stop(0);

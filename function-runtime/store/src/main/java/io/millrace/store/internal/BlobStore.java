@@ -129,17 +129,19 @@ public final class BlobStore implements Store {
     @Override
     public Optional<String> create(String name, Map<String, String> metadata, byte[] body) throws IOException {
         Metadata.check(metadata);
-        return request(() -> {
-            try {
-                return upload(name, metadata, body);
-            } catch (BlobStorageException refused) {
-                if (!BlobErrorCode.CONTAINER_NOT_FOUND.equals(refused.getErrorCode())) {
-                    throw refused;
-                }
-                container.createIfNotExists();
-                return upload(name, metadata, body);
-            }
-        });
+        return request(
+                () -> {
+                    try {
+                        return upload(name, metadata, body);
+                    } catch (BlobStorageException refused) {
+                        if (!BlobErrorCode.CONTAINER_NOT_FOUND.equals(refused.getErrorCode())) {
+                            throw refused;
+                        }
+                        container.createIfNotExists();
+                        return upload(name, metadata, body);
+                    }
+                },
+                false);
     }
 
     @Override
@@ -173,14 +175,21 @@ public final class BlobStore implements Store {
                 .getETag());
     }
 
-    /** Gives empty for a missing blob or a failed condition. Errors drop the SDK's text, which can quote a signature. */
     private <T> Optional<T> request(Supplier<T> request) throws IOException {
+        return request(request, true);
+    }
+
+    /**
+     * Gives empty for a failed condition, and for a missing blob if it {@code mayBeMissing}: to a create, empty means that the
+     * blob is there. Errors drop the SDK's text, which can quote a signature.
+     */
+    private <T> Optional<T> request(Supplier<T> request, boolean mayBeMissing) throws IOException {
         try {
             return Optional.of(request.get());
         } catch (BlobStorageException refused) {
             int status = refused.getStatusCode();
             BlobErrorCode code = refused.getErrorCode();
-            if (status == 404
+            if ((status == 404 && mayBeMissing)
                     || BlobErrorCode.CONDITION_NOT_MET.equals(code)
                     || BlobErrorCode.BLOB_ALREADY_EXISTS.equals(code)) {
                 return Optional.empty();

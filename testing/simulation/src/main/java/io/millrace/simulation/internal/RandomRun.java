@@ -77,6 +77,11 @@ public final class RandomRun {
             sim.runFor(world.millisBetween(0, 20_000));
         }
         sim.runFor(Duration.ofSeconds(50));
+        if (sim.history.sdkHostsPresent) {
+            // An SDK's late write may move a checkpoint back, where it stays until we next have one to write.
+            sim.runFor(Duration.ofSeconds(60));
+            sim.send(sim.hub.partitions());
+        }
         sim.startHost();
         sim.runUntil(() -> commands.stream().allMatch(CompletableFuture::isDone), RECOVERY_TIME);
         sim.history.check(sim.catchUp(RECOVERY_TIME), () -> "Promise 6: some partition never caught up");

@@ -135,6 +135,27 @@ class PositionTest extends Scenario {
     }
 
     @Test
+    void aHubThatIsRecreatedWhileALinkIsOpeningSkipsNothing() {
+        for (int millis = 0; millis < 60; millis += 2) {
+            hubWith(1);
+            sim.send(10).forEach(event -> event.excused = true);
+
+            sim.store.records.create(CHECKPOINT, Map.of("offset", "900", "sequencenumber", "9"), new byte[0]);
+            sim.startHost();
+            while (sim.history.checkpointWrites() == 0) {
+                sim.runFor(Duration.ofMillis(1));
+            }
+            sim.runFor(Duration.ofMillis(millis));
+            sim.hub.replace(sim.world.time());
+            List<SentEvent> events = sim.send(20);
+
+            catchUp();
+
+            assertEachHandledOnce(events);
+        }
+    }
+
+    @Test
     void afterAFailoverReadingGoesOnByTimeEvenIfTheHubLooksTheSame() {
         hubWith(1);
         Instant created = sim.hub.createdAt();

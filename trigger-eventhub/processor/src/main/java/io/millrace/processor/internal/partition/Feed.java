@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
+import io.millrace.amqp.internal.HubProperties;
 import io.millrace.amqp.internal.PartitionProperties;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.client.internal.Subscription;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
@@ -72,6 +74,10 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     private Doubt doubt = Doubt.NONE;
     private @Nullable Subscription link;
     private boolean mustProveOwnership;
+
+    /** Whether the link may be to a hub that was replaced just before it opened, with no anchor event to show that. */
+    private boolean logUnconfirmed;
+
     private int credit;
     private long heardAt;
     private long lastInPartition;
@@ -106,7 +112,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
         CompletableFuture<?> proven = mustProveOwnership ? fence.prove() : completedFuture(true);
         whenConnecting(proven.thenCompose(unused -> context.positions().hub()), hub -> {
             mustProveOwnership = false;
-            if (!start.lineage().hubCreatedAt().equals(Optional.of(hub.createdAt()))) {
+            if (!isOurLog(hub)) {
                 leaveLog();
             } else if (doubt == Doubt.NONE) {
                 attach();
@@ -153,7 +159,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
                 loop.schedule(DELIVERY_GRACE, () -> {
                     if (state == State.READING
                             && heardAt == probedAt
-                            && credit > 0
+                            && (credit > 0 || logUnconfirmed)
                             && kept.lastSequenceNumber() != position.sequenceNumber()) {
                         health.silent();
                         investigate(Doubt.POSITION);
@@ -178,6 +184,23 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     @Override
     public void opened() {
         health.opened();
+        Subscription opened = link;
+        if (logUnconfirmed) {
+            context.positions().hub().whenComplete((hub, failure) -> {
+                if (!Objects.equals(opened, link)) {
+                    return;
+                }
+                if (failure != null) {
+                    detach(State.CONNECTING);
+                    retryAfter(failure);
+                } else if (isOurLog(hub)) {
+                    logUnconfirmed = false;
+                    roomFreed();
+                } else {
+                    leaveLog();
+                }
+            });
+        }
     }
 
     @Override
@@ -213,7 +236,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     public void roomFreed() {
         if (state == State.AWAITING_ROOM && lane.room() > 0) {
             attach();
-        } else if (state == State.READING) {
+        } else if (state == State.READING && !logUnconfirmed) {
             int more = lane.room() - credit;
             // In bulk, because each grant is a frame to send.
             if (more > 0 && more >= credit) {
@@ -301,6 +324,10 @@ final class Feed implements Subscription.Listener, Lane.Owner {
                                 kept.firstSequenceNumber() - 1));
     }
 
+    private boolean isOurLog(HubProperties hub) {
+        return start.lineage().hubCreatedAt().equals(Optional.of(hub.createdAt()));
+    }
+
     private boolean knownToBeCompacted() {
         return compactionSeenAt.isPresent() && !loop.hasElapsed(COMPACTION_TRUSTED_FOR, compactionSeenAt.getAsLong());
     }
@@ -326,6 +353,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
             return;
         }
         state = State.READING;
+        logUnconfirmed = !position.anchored();
         credit = 0;
         heardAt = loop.nanoTime();
         link = context.source().open(partition, position.resumeAt(), this);

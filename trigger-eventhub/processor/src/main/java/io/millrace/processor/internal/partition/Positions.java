@@ -26,19 +26,29 @@ public final class Positions {
 
     private final Loop loop;
     private final Source source;
-    private @Nullable CompletableFuture<HubProperties> describing;
+    private CompletableFuture<?> latestRead = completedFuture(true);
+    private @Nullable CompletableFuture<HubProperties> nextRead;
 
     public Positions(Loop loop, Source source) {
         this.loop = loop;
         this.source = source;
     }
 
-    /** The hub as it is now. Partitions that ask together share one read, since the service has a quota. */
+    /** The hub as it is after this call. Partitions that ask together share one read, since the service has a quota. */
     public CompletableFuture<HubProperties> hub() {
-        if (describing == null || describing.isDone()) {
-            describing = source.describe();
+        if (nextRead != null) {
+            return nextRead;
         }
-        return describing;
+        CompletableFuture<Void> turn = new CompletableFuture<>();
+        CompletableFuture<HubProperties> read = turn.thenCompose(unused -> source.describe());
+        CompletableFuture<?> earlier = latestRead;
+        nextRead = read;
+        latestRead = read;
+        earlier.whenComplete((value, failure) -> {
+            nextRead = null;
+            turn.complete(null);
+        });
+        return read;
     }
 
     public CompletableFuture<Checkpoint> oldest(String partition) {

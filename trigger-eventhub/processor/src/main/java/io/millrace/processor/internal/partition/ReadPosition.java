@@ -32,6 +32,10 @@ final class ReadPosition {
         return sequenceNumber;
     }
 
+    boolean anchored() {
+        return anchor.isPresent() && !expired;
+    }
+
     /** Reads the anchor event again, since only that shows whether its number still means the same event. */
     StartPosition resumeAt() {
         if (expired || sequenceNumber < 0) {
