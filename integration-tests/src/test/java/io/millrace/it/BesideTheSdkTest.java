@@ -1,5 +1,7 @@
 package io.millrace.it;
 
+import com.azure.messaging.eventhubs.models.PartitionOwnership;
+import reactor.core.publisher.Flux;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.azure.messaging.eventhubs.EventProcessorClient;
@@ -120,7 +122,7 @@ class BesideTheSdkTest extends Deployment {
                 .consumerGroup("$Default")
                 .checkpointStore(new BlobCheckpointStore(container) {
                     @Override
-                    public reactor.core.publisher.Flux<com.azure.messaging.eventhubs.models.PartitionOwnership>
+                    public Flux<PartitionOwnership>
                             listOwnership(String namespace, String hubName, String group) {
                         sdkPasses.incrementAndGet();
                         return super.listOwnership(namespace, hubName, group);

@@ -1,5 +1,6 @@
 package io.millrace.it;
 
+import org.assertj.core.groups.Tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -111,7 +112,7 @@ class MicrosoftClientsTest extends Deployment {
 
         assertThat(alerts)
                 .extracting(EventData::getBodyAsString, EventData::getPartitionKey, EventData::getContentType)
-                .containsOnly(org.assertj.core.groups.Tuple.tuple(hot, "user-1", "application/json"));
+                .containsOnly(Tuple.tuple(hot, "user-1", "application/json"));
         assertThat(first(3, read("alerts", EventPosition.earliest())).getLast().getProperties())
                 .isEqualTo(Map.of("name", "é"));
         JsonNode theirs = JSON.readTree(millrace("tail", "readings", "--group", "spare", "--no-follow", "--json"));

@@ -90,7 +90,7 @@ class ThermostatTest extends Deployment {
                 "false"));
 
         wrongKey.awaitLine("refused the key.*Check SharedAccessKeyName");
-        noHub.awaitLine("no hub 'readings'.*millrace hub --hub readings:4");
+        noHub.awaitLine("no hub 'readings'.*--hub readings:4");
         noHub.awaitLine("MILLRACE_FUNCTIONS_CHEK_ENABLED matches no function.*: check");
         int port = Integer.parseInt(
                 wrongKey.awaitLine("Listening on: http://127.0.0.1:(\\d+)").group(1));

@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -101,7 +102,7 @@ class SendAndTailTest {
         assertThat(run("a\n" + "x".repeat(2 << 20) + "\nb\n", "send", "one")).isOne();
         assertThat(err.toString()).contains("Line 2 is too large", "1048576");
 
-        Path utf16 = Files.writeString(folder.resolve("utf16"), "c\n", java.nio.charset.StandardCharsets.UTF_16);
+        Path utf16 = Files.writeString(folder.resolve("utf16"), "c\n", StandardCharsets.UTF_16);
         assertThat(run("", "send", "one", utf16.toString())).isOne();
         assertThat(err.toString()).contains("Line 1 is not UTF-8");
         assertThat(tail("one")).containsExactly("a");

@@ -1,5 +1,7 @@
 package io.millrace.benchmarks.internal;
 
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.PoolOptions;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.amqp.internal.EventLoop;
@@ -15,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class StorageTap implements AutoCloseable {
     private final EventLoop loop = new EventLoop();
     private final Vertx vertx = loop.vertx();
-    private final HttpClient azurite = vertx.createHttpClient(new io.vertx.core.http.PoolOptions().setHttp1MaxSize(64));
+    private final HttpClient azurite = vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(64));
     private final int azuritePort;
     private final int port;
     private final Map<String, Long> checkpoints = new HashMap<>();
@@ -24,7 +26,7 @@ final class StorageTap implements AutoCloseable {
 
     StorageTap(int azuritePort) {
         this.azuritePort = azuritePort;
-        this.port = vertx.createHttpServer(new io.vertx.core.http.HttpServerOptions()
+        this.port = vertx.createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false)
                         .setMaxHeaderSize(16 << 10))
                 .requestHandler(this::forward)

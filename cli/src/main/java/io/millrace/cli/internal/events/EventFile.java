@@ -155,7 +155,9 @@ final class EventFile {
     }
 
     static String brief(JsonProcessingException e) {
-        return e.getOriginalMessage().replaceFirst("(?s)(: was expecting| \\(start marker| \\(bound as).*", "");
+        return e.getOriginalMessage()
+                .replaceFirst(
+                        "(?s)(: was expecting|: enable|: expected a|: maybe a| \\(start marker| \\(bound as).*", "");
     }
 
     private static byte[] requireText(long number, byte[] body) throws BadLine {

@@ -1,6 +1,9 @@
 package io.millrace.cli.internal.operate;
 
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.cli.internal.events.EventJson;
@@ -11,6 +14,7 @@ import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,6 +31,8 @@ import picocli.CommandLine.Option;
         })
 public final class DeadLettersCommand {
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectWriter ONE_VALUE_A_LINE =
+            JSON.writer(new DefaultPrettyPrinter().withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE));
 
     @Command(name = "list", description = "List dead letters, each with its error.")
     static final class ListLetters extends LettersCommand {
@@ -51,13 +57,15 @@ public final class DeadLettersCommand {
         @Override
         int run(Target target, List<DeadLetter> letters, Terminal terminal) throws IOException {
             for (DeadLetter letter : letters) {
-                target.deadLetters().content(letter).ifPresent(content -> {
+                Optional<DeadLetter.Content> found = target.deadLetters().content(letter);
+                if (found.isPresent()) {
+                    DeadLetter.Content content = found.get();
                     ObjectNode json = summary(letter)
                             .setAll(EventJson.of(
                                     new HubEvent(letter.hub(), letter.partition(), new WireEvent(content.event()))));
                     content.trace().lines().map(String::strip).forEach(json.putArray("trace")::add);
-                    terminal.out().println(json.toPrettyString());
-                });
+                    terminal.out().println(ONE_VALUE_A_LINE.writeValueAsString(json));
+                }
             }
             if (letters.isEmpty()) {
                 terminal.err().println(target.name() + " has no such dead letters.");

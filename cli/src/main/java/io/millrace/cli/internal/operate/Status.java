@@ -23,7 +23,7 @@ record Status(
             String hub,
             String consumerGroup,
             boolean paused,
-            long backlog,
+            @Nullable Long backlog,
             int deadLetters,
             int queuedRedrives,
             long expiredEvents,

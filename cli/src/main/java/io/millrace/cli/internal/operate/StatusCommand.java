@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -81,7 +82,8 @@ public final class StatusCommand extends Subcommand {
 
     private static void print(FunctionStatus function, Terminal terminal) {
         List<String> facts = new ArrayList<>(List.of(
-                "backlog " + number(function.backlog()), Terminal.count(function.deadLetters(), "dead letter")));
+                "backlog " + Objects.toString(function.backlog(), "unknown"),
+                Terminal.count(function.deadLetters(), "dead letter")));
         BiConsumer<Long, String> ifAny = (count, fact) -> facts.addAll(count > 0 ? List.of(fact) : List.of());
         ifAny.accept(
                 (long) function.queuedRedrives(), Terminal.count(function.queuedRedrives(), "redrive") + " pending");

@@ -1,6 +1,6 @@
 package io.millrace.cli.internal.operate;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.amqp.internal.HubProperties;
 import io.millrace.amqp.internal.PartitionProperties;
@@ -114,9 +114,11 @@ final class StatusReader {
                 function.group().hub(),
                 function.group().name(),
                 live.paused().contains(function.name()),
-                partitions.stream()
-                        .mapToLong(partition -> requireNonNullElse(partition.backlog(), 0L))
-                        .sum(),
+                partitions.isEmpty() || partitions.stream().anyMatch(partition -> partition.backlog() == null)
+                        ? null
+                        : partitions.stream()
+                                .mapToLong(partition -> requireNonNull(partition.backlog()))
+                                .sum(),
                 app.deadLetters(function.name()).count(),
                 (int) live.redrives().values().stream()
                         .map(Stored::value)

@@ -7,10 +7,12 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.ZipException;
 
 /** A packaged app. */
 record AppJar(Path path) {
@@ -42,7 +44,7 @@ record AppJar(Path path) {
                     .map(line -> resolve(line, environment).split(" ", 2))
                     .map(parts -> new NamedHub(parts[0], parts[1]))
                     .toList();
-        } catch (NoSuchFileException | java.util.zip.ZipException | java.nio.file.ProviderNotFoundException notOurs) {
+        } catch (NoSuchFileException | ZipException | ProviderNotFoundException notOurs) {
             throw new IllegalArgumentException(
                     path + " is not a packaged Millrace app. Name its target/quarkus-app/quarkus-run.jar.", notOurs);
         }

@@ -1,5 +1,6 @@
 package io.millrace.scaler.internal.view;
 
+import java.util.function.DoubleFunction;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  * @param xLabel words for a value on the horizontal axis
  */
 public record Chart(
-        String title, double xFrom, double xTo, java.util.function.DoubleFunction<String> xLabel, List<Line> lines) {
+        String title, double xFrom, double xTo, DoubleFunction<String> xLabel, List<Line> lines) {
     public static final int WIDTH = 420;
     public static final int HEIGHT = 210;
 

@@ -1,5 +1,6 @@
 package io.millrace.testing.internal;
 
+import java.io.FileOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -30,7 +31,7 @@ public final class Journal {
     public Journal(Path folder) {
         try {
             // Not a channel, which an interrupt would close.
-            file = new java.io.FileOutputStream(
+            file = new FileOutputStream(
                     folder.resolve(ProcessHandle.current().pid() + SUFFIX).toFile(), true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

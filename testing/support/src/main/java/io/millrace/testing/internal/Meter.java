@@ -1,5 +1,6 @@
 package io.millrace.testing.internal;
 
+import java.lang.management.ManagementFactory;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -61,7 +62,7 @@ public final class Meter {
         long cpu =
                 ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
         long compiling =
-                java.lang.management.ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+                ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
         System.out.println(Sample.TAG + " " + System.nanoTime() + " " + events.sum() + " " + faults.sum() + " " + cpu
                 + " " + compiling);
     }

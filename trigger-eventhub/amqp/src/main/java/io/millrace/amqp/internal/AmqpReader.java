@@ -1,5 +1,6 @@
 package io.millrace.amqp.internal;
 
+import java.nio.charset.Charset;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.invoke.MethodHandles;
@@ -181,7 +182,7 @@ final class AmqpReader {
             case 0x55, 0x81 -> signed(width(code));
             case 0x72 -> Float.intBitsToFloat((int) signed(4));
             case 0x82 -> Double.longBitsToDouble(signed(8));
-            case 0x73 -> new String(take(4), java.nio.charset.Charset.forName("UTF-32BE"));
+            case 0x73 -> new String(take(4), Charset.forName("UTF-32BE"));
             case 0x83 -> Instant.ofEpochMilli(signed(8));
             case 0x98 -> new UUID(signed(8), signed(8));
             // Decimals stay as their IEEE 754 bytes, which Java has no type for.

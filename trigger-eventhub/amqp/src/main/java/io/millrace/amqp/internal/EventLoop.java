@@ -1,5 +1,6 @@
 package io.millrace.amqp.internal;
 
+import io.netty.channel.EventLoop;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.vertx.core.Vertx;
@@ -22,7 +23,7 @@ public final class EventLoop implements Executor, AutoCloseable {
             .setUseDaemonThread(true)
             .setFileSystemOptions(
                     new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
-    private final io.netty.channel.EventLoop thread = ((ContextInternal) vertx.getOrCreateContext()).nettyEventLoop();
+    private final EventLoop thread = ((ContextInternal) vertx.getOrCreateContext()).nettyEventLoop();
 
     public Vertx vertx() {
         return vertx;

@@ -37,12 +37,11 @@ final class Errors {
                         "%s refused the key for the hub '%s' (%s) Check SharedAccessKeyName and SharedAccessKey in the connection string, and that its policy may listen or send."
                                 .formatted(namespace, hub, reason);
                     case NOT_FOUND ->
-                        "%s has no hub '%s', or the hub lacks the consumer group (%s) Check the name, or create it%s."
-                                .formatted(
-                                        namespace,
-                                        hub,
-                                        reason,
-                                        namespace.isLocal() ? " with 'millrace hub --hub " + hub + ":4'" : "");
+                        namespace.isLocal()
+                                ? "%s has no hub '%s'. Check the name, or start the local hub again with --hub %2$s:4."
+                                        .formatted(namespace, hub)
+                                : "%s has no hub '%s', or the hub lacks the consumer group (%s) Check the name, or create it."
+                                        .formatted(namespace, hub, reason);
                     default -> "The hub '%s' at %s said: %s".formatted(hub, namespace, reason);
                 });
     }
@@ -53,13 +52,13 @@ final class Errors {
                 .toList()
                 .getLast();
         String fix = failure instanceof SSLException
-                ? "Check that the Endpoint's host is the one in the server's certificate and that the JDK trusts it; a hub without TLS needs UseDevelopmentEmulator=true."
+                ? "A hub without TLS needs UseDevelopmentEmulator=true. Otherwise, check that the Endpoint's host is the one in the server's certificate and that the JDK trusts it."
                 : namespace.isLocal()
                         ? "Start the local hub with 'millrace hub', or correct the Endpoint in the connection string."
                         : "Check the Endpoint in the connection string, and that a firewall allows this port.";
-        String cause = root.getClass().getSimpleName().equals("NotSslRecordException")
-                ? "it does not speak TLS"
-                : requireNonNullElse(root.getMessage(), root.toString());
+        boolean noTls = failure instanceof SSLException
+                && (root.getMessage() == null || root.getClass().getSimpleName().equals("NotSslRecordException"));
+        String cause = noTls ? "it did not answer in TLS" : requireNonNullElse(root.getMessage(), root.toString());
         return new HubException(Kind.TRANSIENT, "Cannot connect to %s (%s). %s".formatted(namespace, cause, fix));
     }
 

@@ -146,7 +146,7 @@ class HubClientTest {
                         .hub("orders"),
                 Kind.UNAUTHORIZED,
                 "Check SharedAccessKeyName and SharedAccessKey");
-        assertRefused(client.hub("odrers"), Kind.NOT_FOUND, "millrace hub --hub odrers:4");
+        assertRefused(client.hub("odrers"), Kind.NOT_FOUND, "--hub odrers:4");
         assertRefused(client.partition("orders", "4"), Kind.NO_SUCH_PARTITION, "0 to 3");
     }
 

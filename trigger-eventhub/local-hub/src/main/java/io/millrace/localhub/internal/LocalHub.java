@@ -1,5 +1,6 @@
 package io.millrace.localhub.internal;
 
+import java.net.BindException;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.amqp.internal.EventLoop;
@@ -133,7 +134,7 @@ public final class LocalHub implements Closeable {
             return bound.toCompletionStage().toCompletableFuture().join();
         } catch (CompletionException failed) {
             Throwable cause = requireNonNullElse(failed.getCause(), failed);
-            String fix = cause instanceof java.net.BindException
+            String fix = cause instanceof BindException
                     ? "Stop what uses it, or choose another port."
                     : "Check the TLS certificate and key.";
             throw new IOException(

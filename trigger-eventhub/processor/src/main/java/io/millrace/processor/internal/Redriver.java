@@ -13,6 +13,7 @@ import io.millrace.processor.internal.env.Faults.Fault;
 import io.millrace.processor.internal.fleet.Fleet;
 import io.millrace.processor.internal.partition.HubEvent;
 import io.millrace.processor.internal.partition.PartitionContext;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.Optional;
@@ -21,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Carries out operators' redrives for one function: one at a time, on whichever host claims the request. */
 final class Redriver {
+    private static final System.Logger LOG = System.getLogger("io.millrace.host");
     private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
 
     /** A finished request is left this long for its command to read. */
@@ -95,7 +97,17 @@ final class Redriver {
                     || stopping
                     || paused
                     || !progress.host().equals(context.membership().id())) {
-                save(rest.hasNext() ? progress.heldBy("") : progress.finished(), () -> ended.complete(true));
+                save(rest.hasNext() ? progress.heldBy("") : progress.finished(), () -> {
+                    LOG.log(
+                            Level.INFO,
+                            "%s: A redrive %s. %d succeeded, and %d failed and stay dead letters."
+                                    .formatted(
+                                            context.function(),
+                                            rest.hasNext() ? "is interrupted, and will go on" : "is done",
+                                            progress.succeeded(),
+                                            progress.failed()));
+                    ended.complete(true);
+                });
             } else if (env.loop().hasElapsed(SAVE_INTERVAL, savedAt)) {
                 save(progress, () -> attempt(rest));
             } else {

@@ -1,5 +1,6 @@
 package io.millrace.eventhub.internal;
 
+import org.eclipse.microprofile.config.ConfigProvider;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.amqp.internal.ConnectionString;
@@ -63,7 +64,7 @@ public class Connections implements SinkProvider {
         // Asked for by its exact key, so that a name with a hyphen is found in the environment too.
         String text = (name.isEmpty()
                         ? config.connection()
-                        : org.eclipse.microprofile.config.ConfigProvider.getConfig()
+                        : ConfigProvider.getConfig()
                                 .getOptionalValue(setting, String.class))
                 .orElseThrow(() -> new ConfigurationException(
                         "%s is not set, so there is no hub to connect to. Set %s to an Event Hubs connection string; 'millrace hub' prints one for a hub on this machine."

@@ -1,5 +1,6 @@
 package io.millrace.eventhub.internal;
 
+import io.quarkus.runtime.Quarkus;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.api.PartitionAssigned;
@@ -107,7 +108,7 @@ public class EventHubHost {
         } catch (IOException endedBadly) {
             // It has ended all the same.
         }
-        io.quarkus.runtime.Quarkus.asyncExit();
+        Quarkus.asyncExit();
     }
 
     private HostedFunction hosted(DeployedFunction function) {

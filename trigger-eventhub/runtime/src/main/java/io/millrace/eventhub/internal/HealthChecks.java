@@ -1,5 +1,6 @@
 package io.millrace.eventhub.internal;
 
+import java.util.function.BiPredicate;
 import io.millrace.processor.internal.HostHealth;
 import io.smallrye.health.api.Wellness;
 import jakarta.enterprise.inject.Produces;
@@ -61,7 +62,7 @@ public class HealthChecks {
     }
 
     private HealthCheck check(
-            String name, java.util.function.BiPredicate<HostHealth, HealthCheckResponseBuilder> isUp) {
+            String name, BiPredicate<HostHealth, HealthCheckResponseBuilder> isUp) {
         return () -> {
             HealthCheckResponseBuilder response = HealthCheckResponse.named(name);
             boolean up = host.health()

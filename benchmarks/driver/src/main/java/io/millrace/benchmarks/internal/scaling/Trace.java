@@ -1,5 +1,6 @@
 package io.millrace.benchmarks.internal.scaling;
 
+import java.util.function.DoubleUnaryOperator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,7 +111,7 @@ record Trace(String name, double seconds, double warmUp, double downstreamLimit,
             double seconds,
             double warmUp,
             double limit,
-            java.util.function.DoubleUnaryOperator perSecond) {
+            DoubleUnaryOperator perSecond) {
         return new Trace(name, seconds, warmUp, limit, new Arrivals() {
             private final ThreadLocal<double[]> lastAsked = ThreadLocal.withInitial(() -> new double[] {-1, 0});
 

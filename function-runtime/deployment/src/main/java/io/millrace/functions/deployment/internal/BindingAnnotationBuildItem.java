@@ -1,5 +1,6 @@
 package io.millrace.functions.deployment.internal;
 
+import java.lang.annotation.Annotation;
 import io.quarkus.builder.item.MultiBuildItem;
 import org.jboss.jandex.DotName;
 
@@ -18,7 +19,7 @@ public final class BindingAnnotationBuildItem extends MultiBuildItem {
     final String kind;
 
     public BindingAnnotationBuildItem(
-            Class<? extends java.lang.annotation.Annotation> annotation, Role role, String kind) {
+            Class<? extends Annotation> annotation, Role role, String kind) {
         this.annotation = DotName.createSimple(annotation);
         this.role = role;
         this.kind = kind;

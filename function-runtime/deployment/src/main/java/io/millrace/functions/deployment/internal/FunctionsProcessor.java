@@ -1,5 +1,6 @@
 package io.millrace.functions.deployment.internal;
 
+import java.lang.constant.ClassDesc;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.api.Decoder;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
@@ -89,7 +90,7 @@ class FunctionsProcessor {
                             .equals(function.description().beanId()))
                     .firstResult()
                     .orElseThrow();
-            java.lang.constant.ClassDesc invoker =
+            ClassDesc invoker =
                     invokerFactory.createInvoker(bean, function.method).build().getClassDesc();
             String className = invoker.packageName().isEmpty()
                     ? invoker.displayName()

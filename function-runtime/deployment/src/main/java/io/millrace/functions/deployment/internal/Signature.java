@@ -1,5 +1,9 @@
 package io.millrace.functions.deployment.internal;
 
+import java.util.concurrent.Future;
+import java.util.concurrent.Flow;
+import org.jboss.jandex.VoidType;
+import io.smallrye.mutiny.Multi;
 import io.millrace.api.Event;
 import io.millrace.api.Invocation;
 import io.millrace.api.Output;
@@ -27,9 +31,9 @@ record Signature(MethodInfo method, Set<Integer> boundOutputs, Mistakes mistakes
     private static final Set<String> ASYNC = names(Uni.class, CompletionStage.class, CompletableFuture.class);
     private static final Set<String> CONTAINERS = names(List.class, ArrayList.class, Optional.class);
     private static final Set<String> LAZY = names(
-            io.smallrye.mutiny.Multi.class,
-            java.util.concurrent.Flow.Publisher.class,
-            java.util.concurrent.Future.class,
+            Multi.class,
+            Flow.Publisher.class,
+            Future.class,
             Stream.class,
             Iterator.class);
 
@@ -126,12 +130,12 @@ record Signature(MethodInfo method, Set<Integer> boundOutputs, Mistakes mistakes
     private static Type argument(Type type) {
         Type argument = type.kind() == Type.Kind.PARAMETERIZED_TYPE
                 ? type.asParameterizedType().arguments().getFirst()
-                : org.jboss.jandex.VoidType.VOID;
+                : VoidType.VOID;
         if (argument.kind() != Type.Kind.WILDCARD_TYPE) {
             return argument;
         }
         Type bound = argument.asWildcardType().extendsBound();
-        return is(bound, Object.class) ? org.jboss.jandex.VoidType.VOID : bound;
+        return is(bound, Object.class) ? VoidType.VOID : bound;
     }
 
     private static boolean mentionsEvent(Type type) {

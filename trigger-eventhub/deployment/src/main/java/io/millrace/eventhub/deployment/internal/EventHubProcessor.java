@@ -1,5 +1,7 @@
 package io.millrace.eventhub.deployment.internal;
 
+import org.eclipse.microprofile.config.ConfigProvider;
+import io.quarkus.deployment.builditem.GeneratedResourceBuildItem;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -49,14 +51,14 @@ class EventHubProcessor {
 
     /** Lets {@code millrace run} create the app's hubs before any instance has run. */
     @BuildStep
-    io.quarkus.deployment.builditem.GeneratedResourceBuildItem listHubs(List<FunctionBuildItem> functions) {
+    GeneratedResourceBuildItem listHubs(List<FunctionBuildItem> functions) {
         String lines = functions.stream()
                 .flatMap(function -> function.description().bindings())
                 .filter(binding -> binding.kind().equals(Connections.KIND))
                 .map(binding -> binding.attributes().get("connection") + " " + withDefaultsOfTheBuild(binding) + "\n")
                 .distinct()
                 .collect(joining());
-        return new io.quarkus.deployment.builditem.GeneratedResourceBuildItem(
+        return new GeneratedResourceBuildItem(
                 "META-INF/millrace/hubs", lines.getBytes(UTF_8));
     }
 
@@ -65,7 +67,7 @@ class EventHubProcessor {
         return Binding.PLACEHOLDER
                 .matcher(binding.attributes().getOrDefault("value", ""))
                 .replaceAll(found -> Matcher.quoteReplacement("${" + found.group(1) + ":"
-                        + org.eclipse.microprofile.config.ConfigProvider.getConfig()
+                        + ConfigProvider.getConfig()
                                 .getOptionalValue(found.group(1), String.class)
                                 .orElse(requireNonNullElse(found.group(2), ""))
                         + "}"));

@@ -1,5 +1,6 @@
 package io.millrace.eventhub.deployment.internal;
 
+import java.net.ConnectException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,7 +50,7 @@ class BodiesTest {
         @Override
         public Point decode(Event<byte[]> event) throws IOException {
             if (++tries <= 10) {
-                throw new java.net.ConnectException();
+                throw new ConnectException();
             }
             return new Point(event.body()[0]);
         }

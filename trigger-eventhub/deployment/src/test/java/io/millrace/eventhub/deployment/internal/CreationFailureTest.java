@@ -1,5 +1,6 @@
 package io.millrace.eventhub.deployment.internal;
 
+import jakarta.annotation.PostConstruct;
 import static io.restassured.RestAssured.get;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -26,7 +27,7 @@ class CreationFailureTest {
 
     @ApplicationScoped
     static class Fragile {
-        @jakarta.annotation.PostConstruct
+        @PostConstruct
         void connect() {
             if (!Settings.mended) {
                 throw new IllegalStateException("No licence");

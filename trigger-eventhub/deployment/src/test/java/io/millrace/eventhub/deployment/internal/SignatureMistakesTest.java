@@ -1,5 +1,6 @@
 package io.millrace.eventhub.deployment.internal;
 
+import jakarta.enterprise.event.Event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.api.EventHubOutput;
@@ -111,7 +112,7 @@ class SignatureMistakesTest {
         void unusedKey(String text) {}
 
         @EventHubTrigger("a")
-        void wrongEvent(jakarta.enterprise.event.Event<String> event) {}
+        void wrongEvent(Event<String> event) {}
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -58,7 +59,7 @@ public record Environment(
 
     /** Platform threads, since busy functions can keep every carrier of virtual ones. Idle ones end by themselves. */
     private static Executor pool(int size) {
-        var pool = new java.util.concurrent.ThreadPoolExecutor(
+        var pool = new ThreadPoolExecutor(
                 size,
                 size,
                 10,

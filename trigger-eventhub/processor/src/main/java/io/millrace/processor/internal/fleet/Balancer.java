@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -118,7 +119,7 @@ public final class Balancer {
         if (load.isEmpty()) {
             return Map.of();
         }
-        java.util.function.IntUnaryOperator toFill = height -> load.values().stream()
+        IntUnaryOperator toFill = height -> load.values().stream()
                 .mapToInt(sofar -> Math.max(0, height - sofar))
                 .sum();
         int level = IntStream.iterate(partitions / load.size(), height -> height + 1)

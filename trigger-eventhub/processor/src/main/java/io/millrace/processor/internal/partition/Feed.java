@@ -19,12 +19,9 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -67,6 +64,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     private final Checkpoint start;
     private final Runnable exhausted;
     private final ReadPosition position;
+    private final ExpiredEvents expired = new ExpiredEvents();
     private final LinkHealth health;
     private final DeadLetterWriter deadLetters;
 
@@ -82,11 +80,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     private long heardAt;
     private long lastInPartition;
     private long lastOffered;
-    /** By the last number of each gap: how many events have expired unread up to there. */
-    private final NavigableMap<Long, Long> expiredUpTo = new TreeMap<>(Map.of(Long.MIN_VALUE, 0L));
 
-    private @Nullable Checkpoint pastExpired;
-    private long offeredBeforeExpiry;
     private OptionalLong compactionSeenAt = OptionalLong.empty();
 
     /** {@code exhausted} runs if the hub has a new log, once all that was read from the old one is finished. */
@@ -129,14 +123,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
                 .map(last -> start.movedTo(last.sequenceNumber(), last.offset(), Optional.of(last.enqueuedTime())))
                 .orElse(start)
                 .withBeyond(mark.beyond());
-        // Past expired events even if none follows them, or the partition would show a backlog for ever.
-        if (pastExpired != null
-                && finished.sequenceNumber() >= offeredBeforeExpiry
-                && finished.sequenceNumber() < pastExpired.sequenceNumber()) {
-            finished = finished.movedTo(pastExpired.sequenceNumber(), pastExpired.offset(), Optional.empty());
-        }
-        return finished.with(start.lineage()
-                .plusExpired(expiredUpTo.floorEntry(finished.sequenceNumber()).getValue()));
+        return expired.applyTo(finished);
     }
 
     long lastInPartition() {
@@ -311,9 +298,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     }
 
     private void reportExpired(long missed, PartitionProperties kept) {
-        expiredUpTo.put(kept.firstSequenceNumber() - 1, expiredUpTo.lastEntry().getValue() + missed);
-        pastExpired = Positions.beforeFirst(kept);
-        offeredBeforeExpiry = lastOffered;
+        expired.add(missed, lastOffered, Positions.beforeFirst(kept));
         LOG.log(
                 Level.WARNING,
                 "%s: %d events expired before they were read (sequence numbers %d to %d). Raise the hub's retention, or keep the function running."
