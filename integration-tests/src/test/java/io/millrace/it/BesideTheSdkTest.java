@@ -1,13 +1,12 @@
 package io.millrace.it;
 
-import com.azure.messaging.eventhubs.models.PartitionOwnership;
-import reactor.core.publisher.Flux;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.azure.messaging.eventhubs.EventProcessorClient;
 import com.azure.messaging.eventhubs.EventProcessorClientBuilder;
 import com.azure.messaging.eventhubs.checkpointstore.blob.BlobCheckpointStore;
 import com.azure.messaging.eventhubs.models.EventPosition;
+import com.azure.messaging.eventhubs.models.PartitionOwnership;
 import com.azure.storage.blob.BlobContainerAsyncClient;
 import com.azure.storage.blob.BlobContainerClientBuilder;
 import io.millrace.testing.internal.Child;
@@ -25,6 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
 
 /** Millrace and a real {@code EventProcessorClient}, on one container in Azurite. */
 class BesideTheSdkTest extends Deployment {
@@ -122,8 +122,7 @@ class BesideTheSdkTest extends Deployment {
                 .consumerGroup("$Default")
                 .checkpointStore(new BlobCheckpointStore(container) {
                     @Override
-                    public Flux<PartitionOwnership>
-                            listOwnership(String namespace, String hubName, String group) {
+                    public Flux<PartitionOwnership> listOwnership(String namespace, String hubName, String group) {
                         sdkPasses.incrementAndGet();
                         return super.listOwnership(namespace, hubName, group);
                     }

@@ -28,17 +28,17 @@ class RunTest extends Deployment {
 
         Stream.of("0", "1")
                 .forEach(partition ->
-                        send(Collections.nCopies(1500, "event").stream(), "events", "--partition", partition));
+                        send(Collections.nCopies(1000, "event").stream(), "events", "--partition", partition));
         eventually(() -> new HashSet<>(journals().workers().values()).size() == 2);
         assertThat(wantedCounts()).containsOnly(0, 1, 2);
-        Stream.of("2", "3")
+        Stream.of("0", "1", "2", "3")
                 .forEach(partition ->
                         send(Collections.nCopies(1500, "event").stream(), "events", "--partition", partition));
         eventually(() -> wantedCounts().getLast() == 0
                 && runner.handle().children().findAny().isEmpty());
 
         assertThat(wantedCounts()).contains(4);
-        assertThat(journals().distinctEvents()).isEqualTo(6000);
+        assertThat(journals().distinctEvents()).isEqualTo(8000);
         assertThat(journals().duplicates()).isZero();
         assertThat(millrace("status")).contains("the scaler wanted 0 instances: There is nothing to do");
         assertThat(runner.lines()).anyMatch(line -> line.matches("\\[2] .*journaled reads.*"));

@@ -1,14 +1,14 @@
 package io.millrace.benchmarks.internal;
 
-import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.http.PoolOptions;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.testing.internal.Azurite;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.PoolOptions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,9 +26,8 @@ final class StorageTap implements AutoCloseable {
 
     StorageTap(int azuritePort) {
         this.azuritePort = azuritePort;
-        this.port = vertx.createHttpServer(new HttpServerOptions()
-                        .setHttp2ClearTextEnabled(false)
-                        .setMaxHeaderSize(16 << 10))
+        this.port = vertx.createHttpServer(
+                        new HttpServerOptions().setHttp2ClearTextEnabled(false).setMaxHeaderSize(16 << 10))
                 .requestHandler(this::forward)
                 .listen(0, "127.0.0.1")
                 .toCompletionStage()

@@ -1,11 +1,11 @@
 package io.millrace.scaler.internal.view;
 
-import java.util.function.DoubleFunction;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -14,8 +14,7 @@ import java.util.stream.Stream;
  *
  * @param xLabel words for a value on the horizontal axis
  */
-public record Chart(
-        String title, double xFrom, double xTo, DoubleFunction<String> xLabel, List<Line> lines) {
+public record Chart(String title, double xFrom, double xTo, DoubleFunction<String> xLabel, List<Line> lines) {
     public static final int WIDTH = 420;
     public static final int HEIGHT = 210;
 

@@ -1,8 +1,8 @@
 package io.millrace.testing.internal;
 
-import java.io.FileOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package io.millrace.testing.internal;
 
-import java.lang.management.ManagementFactory;
 import static java.util.Objects.requireNonNullElse;
 
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -61,8 +61,7 @@ public final class Meter {
     private void print() {
         long cpu =
                 ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
-        long compiling =
-                ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+        long compiling = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
         System.out.println(Sample.TAG + " " + System.nanoTime() + " " + events.sum() + " " + faults.sum() + " " + cpu
                 + " " + compiling);
     }

@@ -1,8 +1,8 @@
 package io.millrace.amqp.internal;
 
-import io.netty.channel.EventLoop;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.netty.channel.EventLoop;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;

@@ -1,6 +1,5 @@
 package io.millrace.localhub.internal;
 
-import java.net.BindException;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.amqp.internal.EventLoop;
@@ -16,6 +15,7 @@ import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.BindException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package io.millrace.eventhub.internal;
 
-import org.eclipse.microprofile.config.ConfigProvider;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.amqp.internal.ConnectionString;
@@ -17,6 +16,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
 /** The app's connections to Event Hubs, one for each name, made when a function first needs it. */
@@ -64,8 +64,7 @@ public class Connections implements SinkProvider {
         // Asked for by its exact key, so that a name with a hyphen is found in the environment too.
         String text = (name.isEmpty()
                         ? config.connection()
-                        : ConfigProvider.getConfig()
-                                .getOptionalValue(setting, String.class))
+                        : ConfigProvider.getConfig().getOptionalValue(setting, String.class))
                 .orElseThrow(() -> new ConfigurationException(
                         "%s is not set, so there is no hub to connect to. Set %s to an Event Hubs connection string; 'millrace hub' prints one for a hub on this machine."
                                 .formatted(

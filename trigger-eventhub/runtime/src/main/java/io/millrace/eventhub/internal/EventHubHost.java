@@ -1,6 +1,5 @@
 package io.millrace.eventhub.internal;
 
-import io.quarkus.runtime.Quarkus;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.api.PartitionAssigned;
@@ -21,6 +20,7 @@ import io.millrace.processor.internal.partition.PartitionObserver;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
 import io.quarkus.runtime.ApplicationConfig;
+import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;

@@ -1,12 +1,12 @@
 package io.millrace.eventhub.internal;
 
-import java.util.function.BiPredicate;
 import io.millrace.processor.internal.HostHealth;
 import io.smallrye.health.api.Wellness;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiPredicate;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
@@ -61,8 +61,7 @@ public class HealthChecks {
         });
     }
 
-    private HealthCheck check(
-            String name, BiPredicate<HostHealth, HealthCheckResponseBuilder> isUp) {
+    private HealthCheck check(String name, BiPredicate<HostHealth, HealthCheckResponseBuilder> isUp) {
         return () -> {
             HealthCheckResponseBuilder response = HealthCheckResponse.named(name);
             boolean up = host.health()

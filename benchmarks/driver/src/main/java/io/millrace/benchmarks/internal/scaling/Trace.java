@@ -1,6 +1,5 @@
 package io.millrace.benchmarks.internal.scaling;
 
-import java.util.function.DoubleUnaryOperator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +13,7 @@ import java.util.NavigableMap;
 import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
 
 /**
  * A load over time.
@@ -106,12 +106,7 @@ record Trace(String name, double seconds, double warmUp, double downstreamLimit,
                 .toEpochSecond();
     }
 
-    private static Trace even(
-            String name,
-            double seconds,
-            double warmUp,
-            double limit,
-            DoubleUnaryOperator perSecond) {
+    private static Trace even(String name, double seconds, double warmUp, double limit, DoubleUnaryOperator perSecond) {
         return new Trace(name, seconds, warmUp, limit, new Arrivals() {
             private final ThreadLocal<double[]> lastAsked = ThreadLocal.withInitial(() -> new double[] {-1, 0});
 

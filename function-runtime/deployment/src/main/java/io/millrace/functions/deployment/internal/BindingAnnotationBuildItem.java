@@ -1,7 +1,7 @@
 package io.millrace.functions.deployment.internal;
 
-import java.lang.annotation.Annotation;
 import io.quarkus.builder.item.MultiBuildItem;
+import java.lang.annotation.Annotation;
 import org.jboss.jandex.DotName;
 
 /**
@@ -18,8 +18,7 @@ public final class BindingAnnotationBuildItem extends MultiBuildItem {
     final Role role;
     final String kind;
 
-    public BindingAnnotationBuildItem(
-            Class<? extends Annotation> annotation, Role role, String kind) {
+    public BindingAnnotationBuildItem(Class<? extends Annotation> annotation, Role role, String kind) {
         this.annotation = DotName.createSimple(annotation);
         this.role = role;
         this.kind = kind;

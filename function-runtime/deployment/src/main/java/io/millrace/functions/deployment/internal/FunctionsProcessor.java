@@ -1,6 +1,5 @@
 package io.millrace.functions.deployment.internal;
 
-import java.lang.constant.ClassDesc;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.api.Decoder;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
@@ -24,6 +23,7 @@ import io.quarkus.deployment.recording.RecorderContext;
 import io.quarkus.runtime.RuntimeValue;
 import jakarta.enterprise.invoke.Invoker;
 import jakarta.inject.Singleton;
+import java.lang.constant.ClassDesc;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

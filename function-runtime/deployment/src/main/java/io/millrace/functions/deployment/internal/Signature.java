@@ -1,15 +1,12 @@
 package io.millrace.functions.deployment.internal;
 
-import java.util.concurrent.Future;
-import java.util.concurrent.Flow;
-import org.jboss.jandex.VoidType;
-import io.smallrye.mutiny.Multi;
 import io.millrace.api.Event;
 import io.millrace.api.Invocation;
 import io.millrace.api.Output;
 import io.millrace.api.OutputEvent;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.FunctionDescription.Input;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -20,22 +17,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.jandex.MethodInfo;
 import org.jboss.jandex.Type;
+import org.jboss.jandex.VoidType;
 
 /** Checks the form of a function's method, and says which parameter takes the events. */
 record Signature(MethodInfo method, Set<Integer> boundOutputs, Mistakes mistakes) {
     private static final String INPUT_FORMS = "T, Event<T>, List<T> or List<Event<T>>";
     private static final Set<String> ASYNC = names(Uni.class, CompletionStage.class, CompletableFuture.class);
     private static final Set<String> CONTAINERS = names(List.class, ArrayList.class, Optional.class);
-    private static final Set<String> LAZY = names(
-            Multi.class,
-            Flow.Publisher.class,
-            Future.class,
-            Stream.class,
-            Iterator.class);
+    private static final Set<String> LAZY =
+            names(Multi.class, Flow.Publisher.class, Future.class, Stream.class, Iterator.class);
 
     /** The result means nothing if a mistake was added. */
     Input check() {

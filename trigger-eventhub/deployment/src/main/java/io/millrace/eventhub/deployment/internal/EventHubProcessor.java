@@ -1,7 +1,5 @@
 package io.millrace.eventhub.deployment.internal;
 
-import org.eclipse.microprofile.config.ConfigProvider;
-import io.quarkus.deployment.builditem.GeneratedResourceBuildItem;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -19,11 +17,13 @@ import io.millrace.functions.internal.Binding;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
+import io.quarkus.deployment.builditem.GeneratedResourceBuildItem;
 import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.builditem.ShutdownListenerBuildItem;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Plugs the Event Hubs annotations and host into an app. */
 class EventHubProcessor {
@@ -58,8 +58,7 @@ class EventHubProcessor {
                 .map(binding -> binding.attributes().get("connection") + " " + withDefaultsOfTheBuild(binding) + "\n")
                 .distinct()
                 .collect(joining());
-        return new GeneratedResourceBuildItem(
-                "META-INF/millrace/hubs", lines.getBytes(UTF_8));
+        return new GeneratedResourceBuildItem("META-INF/millrace/hubs", lines.getBytes(UTF_8));
     }
 
     /** A hub's name, in which each placeholder has for its default what the app's own properties say. */

@@ -1,6 +1,5 @@
 package io.millrace.eventhub.deployment.internal;
 
-import java.net.ConnectException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,6 +19,7 @@ import jakarta.inject.Singleton;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;

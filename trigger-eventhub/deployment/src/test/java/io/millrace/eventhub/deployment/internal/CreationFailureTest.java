@@ -1,6 +1,5 @@
 package io.millrace.eventhub.deployment.internal;
 
-import jakarta.annotation.PostConstruct;
 import static io.restassured.RestAssured.get;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,6 +8,7 @@ import static org.hamcrest.Matchers.containsString;
 import io.millrace.api.EventHubOutput;
 import io.millrace.api.EventHubTrigger;
 import io.quarkus.test.QuarkusUnitTest;
+import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;

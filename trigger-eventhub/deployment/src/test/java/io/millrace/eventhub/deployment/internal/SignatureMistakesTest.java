@@ -1,6 +1,5 @@
 package io.millrace.eventhub.deployment.internal;
 
-import jakarta.enterprise.event.Event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.api.EventHubOutput;
@@ -10,6 +9,7 @@ import io.millrace.api.Ordering;
 import io.millrace.api.Output;
 import io.millrace.api.ProvidedBy;
 import io.quarkus.test.QuarkusUnitTest;
+import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
