@@ -2,7 +2,6 @@ package io.millrace.amqp.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.netty.channel.EventLoop;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -23,7 +22,7 @@ public final class EventLoop implements Executor, AutoCloseable {
             .setUseDaemonThread(true)
             .setFileSystemOptions(
                     new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
-    private final EventLoop thread = ((ContextInternal) vertx.getOrCreateContext()).nettyEventLoop();
+    private final io.netty.channel.EventLoop thread = ((ContextInternal) vertx.getOrCreateContext()).nettyEventLoop();
 
     public Vertx vertx() {
         return vertx;
