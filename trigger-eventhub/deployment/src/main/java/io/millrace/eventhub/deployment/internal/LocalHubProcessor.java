@@ -12,6 +12,7 @@ import io.quarkus.deployment.builditem.LaunchModeBuildItem;
 import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.dev.devservices.DevServicesConfig;
 import io.quarkus.deployment.pkg.builditem.BuildSystemTargetBuildItem;
+import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.configuration.ConfigUtils;
 import java.io.IOException;
 import java.util.List;
@@ -50,11 +51,12 @@ class LocalHubProcessor {
                 .map(binding -> binding.resolve("value"))
                 .filter(hub -> !hub.isEmpty())
                 .forEach(hub -> hubs.put(hub, config.partitions()));
-        LocalHubService service = launch.isTest() ? null : devModeService;
+        boolean forTests = launch.getLaunchMode() == LaunchMode.TEST;
+        LocalHubService service = forTests ? null : devModeService;
         if (service == null) {
-            service = new LocalHubService(target.getOutputDirectory(), launch.isTest());
+            service = new LocalHubService(target.getOutputDirectory(), forTests);
             shutdown.addCloseTask(service::close, false);
-            devModeService = launch.isTest() ? devModeService : service;
+            devModeService = forTests ? devModeService : service;
         }
         String connection = service.serve(hubs, config.port());
 
