@@ -90,7 +90,8 @@ class HardshipTest extends Deployment {
         Set<String> accountedFor = new HashSet<>(deadLetters(""));
         journals().calls().forEach(call -> accountedFor.add(call.event()));
         assertThat(accountedFor).hasSize(sent.get());
-        assertThat(deadLetters("database")).hasSizeLessThanOrEqualTo(2);
+        // The poison events, one for the outage, and one for the host that started during it.
+        assertThat(deadLetters("")).hasSizeBetween(12, 14);
 
         Files.createFile(folder.resolve("mended"));
         assertThat(millrace("dead-letters", "redrive", "journaled-by-key", "--yes"))
