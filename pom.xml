@@ -19,12 +19,14 @@
     <module>bom</module>
     <module>testing/support</module>
     <module>function-runtime/api</module>
+    <module>function-runtime/access</module>
     <module>function-runtime/store</module>
     <module>function-runtime/store-contract</module>
     <module>function-runtime/engine</module>
     <module>function-runtime/runtime</module>
     <module>function-runtime/deployment</module>
     <module>trigger-eventhub/amqp</module>
+    <module>trigger-eventhub/capture-file</module>
     <module>trigger-eventhub/local-hub</module>
     <module>trigger-eventhub/client</module>
     <module>trigger-eventhub/ledger</module>
@@ -32,11 +34,23 @@
     <module>testing/simulation</module>
     <module>trigger-eventhub/runtime</module>
     <module>trigger-eventhub/deployment</module>
+    <module>trigger-eventhub/test-kit</module>
+    <module>bindings/blob/runtime</module>
+    <module>bindings/blob/deployment</module>
+    <module>bindings/messaging/runtime</module>
+    <module>bindings/messaging/deployment</module>
+    <module>bindings/azure-functions/app-settings</module>
+    <module>bindings/azure-functions/runtime</module>
+    <module>bindings/azure-functions/deployment</module>
     <module>scaler</module>
     <module>cli</module>
     <module>examples/thermostat</module>
+    <module>examples/geofence</module>
+    <module>examples/clickstream</module>
     <module>benchmarks/app</module>
+    <module>benchmarks/azure-app</module>
     <module>benchmarks/driver</module>
+    <module>distribution</module>
     <module>integration-tests</module>
   </modules>
 
@@ -146,6 +160,23 @@
           <version>3.4.2</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <excludePackageNames>*.internal</excludePackageNames>
+            <detectOfflineLinks>false</detectOfflineLinks>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
@@ -192,6 +223,19 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

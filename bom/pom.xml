@@ -75,6 +75,56 @@
         <artifactId>millrace-eventhub-deployment</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-access</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-capture-file</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-test</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-blob</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-blob-deployment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-messaging</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-messaging-deployment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-azure-app-settings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-azure-functions</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-azure-functions-deployment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

@@ -34,6 +34,14 @@
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.17</version>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-azure-app-settings</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-capture-file</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

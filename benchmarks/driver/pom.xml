@@ -67,6 +67,10 @@
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.17</version>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-client</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

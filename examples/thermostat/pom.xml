@@ -31,8 +31,8 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-junit</artifactId>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-test</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -58,4 +58,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>native</id>
+      <properties>
+        <quarkus.native.enabled>true</quarkus.native.enabled>
+        <quarkus.package.jar.enabled>false</quarkus.package.jar.enabled>
+      </properties>
+    </profile>
+  </profiles>
 </project>

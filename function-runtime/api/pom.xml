@@ -10,4 +10,12 @@
 
   <artifactId>millrace-api</artifactId>
   <description>All that user code imports.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -28,6 +28,10 @@
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-mutiny</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-access</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -20,5 +20,9 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-access</artifactId>
+    </dependency>
   </dependencies>
 </project>

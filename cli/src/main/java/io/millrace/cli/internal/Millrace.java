@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.amqp.internal.HubException;
+import io.millrace.appsettings.internal.LocalSettings;
+import io.millrace.cli.internal.doctor.DoctorCommand;
 import io.millrace.cli.internal.events.SendCommand;
 import io.millrace.cli.internal.events.TailCommand;
 import io.millrace.cli.internal.operate.DeadLettersCommand;
@@ -11,9 +13,12 @@ import io.millrace.cli.internal.operate.PauseCommand;
 import io.millrace.cli.internal.operate.RewindCommand;
 import io.millrace.cli.internal.operate.SkipCommand;
 import io.millrace.cli.internal.operate.StatusCommand;
+import io.millrace.cli.internal.project.InstallCommand;
+import io.millrace.cli.internal.project.NewCommand;
 import io.millrace.cli.internal.scale.DemoCommand;
 import io.millrace.cli.internal.scale.RunCommand;
 import io.millrace.cli.internal.scale.ScalerCommand;
+import io.millrace.cli.internal.session.Installation;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
@@ -27,6 +32,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -40,23 +46,27 @@ import picocli.CommandLine.ScopeType;
         name = "millrace",
         description = "Runs and operates functions on Azure Event Hubs.",
         footer =
-                "%nThe environment says where things are, as it does for an app: MILLRACE_CONNECTION, MILLRACE_STORAGE and MILLRACE_STORAGE_CONTAINER.",
+                "%nThe environment says where things are, as it does for an app: MILLRACE_CONNECTION, MILLRACE_STORAGE and MILLRACE_STORAGE_CONTAINER.%n%n'millrace mvn ARGUMENTS' runs Maven 3.9 on JDK 21 or later, whatever this machine's defaults are.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Millrace.Version.class,
         subcommands = {
             DemoCommand.class,
+            NewCommand.class,
+            InstallCommand.class,
             RunCommand.class,
             ScalerCommand.class,
             HubCommand.class,
             SendCommand.class,
             TailCommand.class,
+            DoctorCommand.class,
             StatusCommand.class,
             DeadLettersCommand.class,
             PauseCommand.Pause.class,
             PauseCommand.Resume.class,
             RewindCommand.class,
-            SkipCommand.class
+            SkipCommand.class,
+            CompletionCommand.class
         })
 public final class Millrace implements Subcommand.Root {
     private final Session session;
@@ -71,7 +81,12 @@ public final class Millrace implements Subcommand.Root {
         PrintWriter out =
                 new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), true);
         Terminal terminal = new Terminal(System.in, out, new PrintWriter(System.err, true, UTF_8), hasTerminal());
-        System.exit(run(System.getenv(), terminal, arguments));
+        try {
+            System.exit(run(LocalSettings.addedTo(System.getenv(), Path.of("")), terminal, arguments));
+        } catch (IOException | IllegalArgumentException badFile) {
+            terminal.err().println(explain(badFile));
+            System.exit(1);
+        }
     }
 
     /** Gives the exit code: 0 for success, 1 for a failure, 2 for a command that makes no sense. */
@@ -123,7 +138,7 @@ public final class Millrace implements Subcommand.Root {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"millrace " + Millrace.class.getPackage().getImplementationVersion()};
+            return new String[] {"millrace " + Installation.version()};
         }
     }
 }

@@ -2,6 +2,8 @@ package io.millrace.scaler.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.access.internal.Access;
+import io.millrace.access.internal.Settings;
 import io.millrace.ledger.internal.DeadLetter;
 import io.millrace.ledger.internal.PublishedFunction;
 import io.millrace.ledger.internal.Redrive;
@@ -14,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -131,8 +134,11 @@ class ScalerTest {
 
         app.restartScaler(
                 Stores.open(
-                        "DefaultEndpointsProtocol=http;AccountName=a;AccountKey=a2V5;BlobEndpoint=http://127.0.0.1:1/a",
-                        "millrace"),
+                        Settings.of(
+                                Map.of(
+                                        Stores.SETTING,
+                                        "DefaultEndpointsProtocol=http;AccountName=a;AccountKey=a2V5;BlobEndpoint=http://127.0.0.1:1/a")),
+                        Access.DEFAULT),
                 Bounds.DEFAULTS);
         app.runFor(200);
 

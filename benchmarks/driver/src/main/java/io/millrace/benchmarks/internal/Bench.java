@@ -15,6 +15,8 @@ import picocli.CommandLine.Command;
             ReceiveBenchmark.class,
             ParallelBenchmark.class,
             RebalanceBenchmark.class,
+            ColdStartBenchmark.class,
+            HubSizeBenchmark.class,
             ScalingBenchmark.class,
             SimulateCommand.class
         })

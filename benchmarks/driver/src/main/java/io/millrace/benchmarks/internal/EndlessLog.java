@@ -12,6 +12,7 @@ import io.millrace.localhub.internal.LocalHub;
 import io.millrace.localhub.internal.log.EventLog;
 import io.millrace.localhub.internal.model.Hub;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -40,7 +41,10 @@ final class EndlessLog implements EventLog {
     /** The local hub's own server, over one hub named {@code events}. */
     static LocalHub serve(int partitions, int bodySize, int keys) throws IOException {
         List<EndlessLog> logs = Collections.nCopies(partitions, new EndlessLog(bodySize, keys));
-        return new LocalHub(List.of(new Hub("events", Instant.now(), logs)), HubOptions.DEFAULTS, () -> {});
+        return new LocalHub(
+                List.of(new Hub("events", Instant.now(), logs, Path.of("unused"), List.of())),
+                HubOptions.DEFAULTS,
+                () -> {});
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.millrace.benchmarks.internal;
 
 import io.millrace.testing.internal.Child;
+import io.millrace.testing.internal.Meter;
 import io.millrace.testing.internal.Meter.Sample;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,7 +71,8 @@ record Measurement(
         throw new IllegalStateException("The process ended:\n" + process.output());
     }
 
-    private static long resident(Child process) {
+    /** In megabytes. */
+    static long resident(Child process) {
         Child ps = Child.start(
                 Map.of(),
                 List.of("ps", "-o", "rss=", "-p", Long.toString(process.handle().pid())));

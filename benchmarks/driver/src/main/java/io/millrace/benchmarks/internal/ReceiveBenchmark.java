@@ -65,9 +65,24 @@ final class ReceiveBenchmark implements Callable<Integer> {
                 double best =
                         sdk.stream().mapToDouble(Measurement::medianCpu).min().orElseThrow();
                 Bench.print(
-                        "At %d B, Millrace needs %.1f times less CPU per event than the SDK at its best.%n",
+                        "At %d B, Millrace needs %.1f times less CPU per event than the SDK at its best.",
                         size, best / ours.medianCpu());
-                faults += ours.faults()
+                Measurement azure = measure(
+                        size,
+                        "Millrace, Azure Functions' annotations",
+                        Child.java(
+                                Map.of(
+                                        "Hub",
+                                        hub.connectionString(),
+                                        "MILLRACE_STORAGE",
+                                        "file:" + storage.path().resolve("azure")),
+                                HEAP,
+                                "-XX:+UseG1GC",
+                                "-jar",
+                                Child.inProject("benchmarks/azure-app/target/quarkus-app/quarkus-run.jar")));
+                Bench.print("With Azure Functions' annotations, %.1f times less.%n", best / azure.medianCpu());
+                faults += azure.faults()
+                        + ours.faults()
                         + sdk.stream().mapToLong(Measurement::faults).sum();
             }
         }

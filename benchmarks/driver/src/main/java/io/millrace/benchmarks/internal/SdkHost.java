@@ -99,7 +99,7 @@ public final class SdkHost {
     private static CheckpointStore blobStore() {
         BlobContainerAsyncClient container = new BlobContainerClientBuilder()
                 .connectionString(System.getenv("MILLRACE_STORAGE"))
-                .containerName("sdk")
+                .containerName(System.getenv().getOrDefault("MILLRACE_STORAGE_CONTAINER", "sdk"))
                 .buildAsyncClient();
         container.createIfNotExists().block();
         return new BlobCheckpointStore(container);

@@ -16,10 +16,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a file into event bodies: its lines, or the elements of the JSON array that it is. It holds one at a time. */
-final class EventFile {
+final class EventFile implements EventSource {
     /** The largest event that any tier takes. */
     static final int MAX_EVENT_SIZE = 20 << 20;
 
@@ -30,8 +31,17 @@ final class EventFile {
 
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
-    /** A body, and the line that it starts on. */
-    record Item(long line, byte[] body) {}
+    /** An event, and the line that it starts on. Only those of a Capture file have more than a body. */
+    record Item(
+            long line,
+            byte[] body,
+            @Nullable String key,
+            @Nullable String contentType,
+            Map<String, @Nullable Object> properties) {
+        Item(long line, byte[] body) {
+            this(line, body, null, null, Map.of());
+        }
+    }
 
     /** Says what is wrong with a line, as the end of a sentence that starts with its number. */
     static final class BadLine extends IOException {
@@ -51,14 +61,13 @@ final class EventFile {
         array = !alwaysLines && isOneArray() ? JSON.createParser(in) : null;
     }
 
-    /** Null at the end. */
-    @Nullable
-    Item next() throws IOException {
+    @Override
+    public @Nullable Item next() throws IOException {
         return array == null ? nextLine() : nextElement(array);
     }
 
-    /** Whether {@link #next} may have to wait for someone to type or pipe more. */
-    boolean mayBlock() throws IOException {
+    @Override
+    public boolean mayBlock() throws IOException {
         // The LF of a CRLF is left until the next read.
         return array == null && in.available() <= (afterCarriageReturn ? 1 : 0);
     }

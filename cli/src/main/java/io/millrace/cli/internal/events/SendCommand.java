@@ -23,12 +23,18 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Sends a file. It stops at the first bad line, with all before it sent, so that order holds when the rest follows. */
-@Command(name = "send", description = "Send one event per line, or per element of a JSON array.")
+@Command(
+        name = "send",
+        description = "Send one event per line, or per element of a JSON array; or replay a Capture file.")
 public final class SendCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "HUB")
     String hub = "";
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "UTF-8 text (default: standard input).")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "UTF-8 text or a Capture file (default: standard input).")
     String file = "-";
 
     @ArgGroup
@@ -83,7 +89,7 @@ public final class SendCommand extends Subcommand {
             client.checkAccess(hub).join();
             try (ProgressBar progress =
                     new ProgressBar(terminal, piped || !terminal.interactive() ? 0 : countEvents())) {
-                send(new EventFile(in, alwaysLines), publisher, progress);
+                send(EventSource.of(in, alwaysLines), publisher, progress);
             } catch (BadLine bad) {
                 terminal.err().println(Failures.message(bad));
                 report(terminal, publisher);
@@ -102,7 +108,7 @@ public final class SendCommand extends Subcommand {
         return 0;
     }
 
-    private void send(EventFile events, Publisher publisher, ProgressBar progress) throws IOException {
+    private void send(EventSource events, Publisher publisher, ProgressBar progress) throws IOException {
         try {
             long seen = 0;
             for (Item item = events.next(); item != null; item = events.next()) {
@@ -122,10 +128,14 @@ public final class SendCommand extends Subcommand {
     }
 
     private void add(Item item, Publisher publisher) throws IOException {
-        String key = routing.keyField == null ? routing.key : new KeyField(routing.keyField).in(item);
+        String key = routing.keyField != null
+                ? new KeyField(routing.keyField).in(item)
+                : routing.key != null || routing.partition != null ? routing.key : item.key();
+        Map<String, @Nullable Object> all = new LinkedHashMap<>(item.properties());
+        all.putAll(properties);
         byte[] event;
         try {
-            event = EventEncoder.event(key, item.body(), null, properties);
+            event = EventEncoder.event(key, item.body(), item.contentType(), all);
         } catch (IllegalArgumentException badKey) {
             throw new BadLine(item.line(), "cannot be sent. " + badKey.getMessage());
         }
@@ -152,7 +162,7 @@ public final class SendCommand extends Subcommand {
         }
         long count = 0;
         try (InputStream in = Files.newInputStream(Path.of(file))) {
-            for (EventFile events = new EventFile(in, alwaysLines); events.next() != null; ) {
+            for (EventSource events = EventSource.of(in, alwaysLines); events.next() != null; ) {
                 count++;
             }
         } catch (BadLine reportedLater) {

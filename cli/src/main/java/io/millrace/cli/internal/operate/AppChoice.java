@@ -6,6 +6,7 @@ import io.millrace.ledger.internal.AppLedger;
 import io.millrace.ledger.internal.PublishedFunction;
 import io.millrace.store.Store;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -39,7 +40,8 @@ final class AppChoice {
     PublishedFunction function(Store store, String name) throws IOException {
         List<PublishedFunction> functions = functions(store);
         return functions.stream()
-                .filter(function -> function.name().equalsIgnoreCase(name))
+                .filter(function -> function.name().replace("-", "").equalsIgnoreCase(name.replaceAll("[-_]", "")))
+                .sorted(Comparator.comparing(function -> !function.name().equalsIgnoreCase(name)))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("The app %s has no function '%s'. It has: %s."
                         .formatted(

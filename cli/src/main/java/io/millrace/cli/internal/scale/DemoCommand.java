@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.cli.internal.events.HubReader;
 import io.millrace.cli.internal.events.Publisher;
+import io.millrace.cli.internal.session.AppJar;
+import io.millrace.cli.internal.session.Installation;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.client.internal.HubClient;
+import io.millrace.localhub.internal.HubOptions;
 import io.millrace.processor.internal.partition.HubEvent;
 import io.millrace.scaler.internal.Scaler;
 import io.millrace.scaler.internal.policy.Sample.HostSample;
@@ -55,8 +58,7 @@ public final class DemoCommand extends Subcommand {
 
     @Override
     protected int run(Session caller, Terminal terminal) throws IOException, InterruptedException {
-        Path jar =
-                Path.of(System.getProperty("checkout", "."), "examples/thermostat/target/quarkus-app/quarkus-run.jar");
+        Path jar = Installation.home().resolve("demo/quarkus-run.jar");
         Path folder = Files.createTempDirectory("millrace-demo-");
         ScalerOptions options = new ScalerOptions();
         options.port = 0;
@@ -72,6 +74,7 @@ public final class DemoCommand extends Subcommand {
                         options,
                         folder.resolve("hub"),
                         Map.of("readings", PARTITIONS),
+                        HubOptions.DEFAULTS,
                         line -> terminal.out().println("       scaler: " + line),
                         line -> lastLogLine = line)) {
             play(run, terminal);

@@ -1,6 +1,7 @@
 package io.millrace.cli.internal.scale;
 
-import io.millrace.cli.internal.scale.AppJar.NamedHub;
+import io.millrace.access.internal.Settings;
+import io.millrace.cli.internal.session.AppJar;
 import io.millrace.cli.internal.session.HubList;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.localhub.internal.HubOptions;
@@ -11,11 +12,13 @@ import io.millrace.scaler.internal.targets.Processes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An app on this machine: a local hub for each connection that is not set, a scaler, and instances as processes. */
@@ -35,21 +38,31 @@ final class LocalRun implements AutoCloseable {
             ScalerOptions options,
             Path folder,
             Map<String, Integer> givenHubs,
+            HubOptions hubOptions,
             Consumer<String> scalerLog,
             Consumer<String> appLog)
             throws IOException {
-        List<NamedHub> local = app.hubs(caller.environment()).stream()
-                .filter(named -> caller.setting(Session.connectionVariable(named.connection()))
+        // It connects to nothing, so it needs no closing.
+        Session before = app.session(caller);
+        Settings settings = before.settings();
+        Map<String, List<String>> local = app.description()
+                .hubs()
+                .filter(named -> settings.get(Settings.connection(settings.fill(named.connection())))
                         .isEmpty())
-                .toList();
-        Map<String, String> environment = new HashMap<>(caller.environment());
-        hub = local.isEmpty() ? null : startHub(folder, local, givenHubs);
+                .collect(Collectors.groupingBy(
+                        named -> settings.fill(named.connection()),
+                        Collectors.mapping(named -> settings.fill(named.hub()), Collectors.toList())));
+        Map<String, String> environment = new HashMap<>(before.environment());
+        hub = local.isEmpty() ? null : startHub(folder, local.values(), givenHubs, hubOptions);
         if (hub != null) {
             String connection = hub.connectionString();
-            local.forEach(named -> environment.put(Session.connectionVariable(named.connection()), connection));
+            local.keySet().forEach(name -> environment.put(Settings.variable(Settings.connection(name)), connection));
             caller.terminal().out().println("MILLRACE_CONNECTION=" + connection);
+            hub.kafkaPort()
+                    .ifPresent(port ->
+                            caller.terminal().out().println("Kafka clients connect to localhost:" + port + "."));
         }
-        session = caller.with(environment);
+        session = before.with(environment);
         processes = new Processes(app.command(), environment, app.version(), appLog, InstantSource.system());
         scaler = options.open(session, processes, Leadership.ALWAYS, scalerLog);
         // On a signal the instances hand over first, while the hub that their outputs go to is still there.
@@ -65,13 +78,18 @@ final class LocalRun implements AutoCloseable {
         }
     }
 
-    private static LocalHub startHub(Path folder, List<NamedHub> named, Map<String, Integer> given) throws IOException {
+    private static LocalHub startHub(
+            Path folder, Collection<List<String>> named, Map<String, Integer> given, HubOptions options)
+            throws IOException {
         Map<String, Integer> hubs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         hubs.putAll(given);
         named.stream()
-                .map(NamedHub::hub)
-                .filter(name -> !name.isEmpty() && !LocalHub.exists(folder, name))
+                .flatMap(List::stream)
+                .filter(name -> !name.isEmpty()
+                        && !name.contains("{")
+                        && !options.hubs().containsKey(name)
+                        && !LocalHub.exists(folder, name))
                 .forEach(name -> hubs.putIfAbsent(name, HubList.DEFAULT_PARTITIONS));
-        return LocalHub.start(folder, hubs, HubOptions.DEFAULTS);
+        return LocalHub.start(folder, hubs, options);
     }
 }

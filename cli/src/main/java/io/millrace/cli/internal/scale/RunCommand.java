@@ -1,11 +1,15 @@
 package io.millrace.cli.internal.scale;
 
+import io.millrace.cli.internal.session.AppJar;
 import io.millrace.cli.internal.session.HubList;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
+import io.millrace.localhub.internal.HubOptions;
+import io.millrace.localhub.internal.config.ConfigFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,6 +30,13 @@ public final class RunCommand extends Subcommand {
             description = "Where the local hub keeps events (default: ${DEFAULT-VALUE}).")
     Path folder = Path.of(".millrace", "hub");
 
+    @Option(
+            names = "--hub-config",
+            paramLabel = "FILE",
+            description = "A config file for the local hub, as 'millrace hub --config' takes.")
+    @Nullable
+    Path hubConfig;
+
     @Mixin
     HubList hubs = new HubList();
 
@@ -40,6 +51,9 @@ public final class RunCommand extends Subcommand {
                 options,
                 folder,
                 hubs.partitionsByHub(),
+                hubConfig == null
+                        ? HubOptions.DEFAULTS
+                        : ConfigFile.read(hubConfig, HubOptions.DEFAULTS, session.settings()),
                 line -> terminal.out().println("[scaler] " + line),
                 terminal.out()::println)) {
             run.scaler.run();

@@ -7,6 +7,8 @@ import io.millrace.scaler.internal.targets.Kubernetes;
 import io.millrace.scaler.internal.targets.Leadership;
 import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,12 @@ public final class ScalerCommand extends Subcommand {
     @Nullable
     String version;
 
+    @Option(
+            names = "--training-run",
+            hidden = true,
+            description = "Exit after one round, so that the JVM can record an AOT cache.")
+    boolean trainingRun;
+
     @Mixin
     ScalerOptions options = new ScalerOptions();
 
@@ -65,13 +73,20 @@ public final class ScalerCommand extends Subcommand {
         String deployment = mode.deployment;
         String leaseName = lease != null || deployment == null ? lease : deployment + "-scaler";
         Target external = Target.external(Optional.ofNullable(version));
+        if (trainingRun) {
+            // It asks nothing of the cluster, but loads what doing so takes.
+            new Kubernetes("training").close();
+            options.open(session, external, Leadership.ALWAYS, terminal.out()::println)
+                    .round(Duration.ZERO, Instant.now());
+            return 0;
+        }
         if (leaseName == null) {
             options.open(session, external, Leadership.ALWAYS, terminal.out()::println)
                     .run();
             return 0;
         }
         try (Kubernetes cluster = new Kubernetes(namespace)) {
-            String holder = session.setting("HOSTNAME").orElse("scaler") + "-" + UUID.randomUUID();
+            String holder = session.settings().get("HOSTNAME").orElse("scaler") + "-" + UUID.randomUUID();
             options.open(
                             session,
                             deployment == null ? external : cluster.deployment(deployment),

@@ -91,7 +91,8 @@ final class ScalerOptions {
         String variable = "MILLRACE_SCALE_" + name;
         try {
             return Optional.ofNullable(option)
-                    .or(() -> session.setting(variable).map(String::strip).map(parse));
+                    .or(() ->
+                            session.settings().get(variable).map(String::strip).map(parse));
         } catch (NumberFormatException | CommandLine.TypeConversionException malformed) {
             throw new IllegalArgumentException(
                     variable + " must be " + (name.endsWith("TIME") ? "a duration such as 30s." : "a whole number."),

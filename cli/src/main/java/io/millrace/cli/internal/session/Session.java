@@ -1,9 +1,13 @@
 package io.millrace.cli.internal.session;
 
+import io.millrace.access.internal.Access;
+import io.millrace.access.internal.Settings;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.EventLoop;
+import io.millrace.appsettings.internal.FunctionApp;
 import io.millrace.client.internal.ClientOptions;
 import io.millrace.client.internal.HubClient;
+import io.millrace.ledger.internal.AppDescription;
 import io.millrace.ledger.internal.PublishedFunction;
 import io.millrace.processor.internal.env.Environment;
 import io.millrace.processor.internal.env.HubSource;
@@ -11,7 +15,6 @@ import io.millrace.processor.internal.env.Source;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,43 +23,52 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private final Map<String, String> environment;
     private final Terminal terminal;
+    private final Settings settings;
+    private final Optional<AppDescription> app;
+    private @Nullable Access access;
     private final Map<String, HubClient> clients = new HashMap<>();
     private @Nullable EventLoop loop;
     private @Nullable Store store;
 
     public Session(Map<String, String> environment, Terminal terminal) {
+        this(environment, terminal, Optional.empty());
+    }
+
+    private Session(Map<String, String> environment, Terminal terminal, Optional<AppDescription> app) {
         this.environment = environment;
         this.terminal = terminal;
+        this.app = app;
+        Map<String, String> defaults = app.map(AppDescription::settings).orElse(Map.of());
+        Settings given = Settings.of(environment);
+        Settings own = given.or(name -> Settings.of(defaults).get(name).map(given::fill));
+        boolean mayBeAFunctionsApp = app.isEmpty() || defaults.keySet().stream().anyMatch(FunctionApp::isNameSetting);
+        this.settings = mayBeAFunctionsApp ? own.or(new FunctionApp(own)) : own;
     }
 
     public Terminal terminal() {
         return terminal;
     }
 
-    /** The environment variable for a setting. */
-    public static String variable(String setting) {
-        return setting.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
-    }
-
-    public static String connectionVariable(String name) {
-        return variable(name.isEmpty() ? "millrace.connection" : "millrace.connections." + name);
+    /** As the app would see them, if this is a session for one. */
+    public Settings settings() {
+        return settings;
     }
 
     /** The connection with this name, which is empty for the default one. */
     public ConnectionString connection(String name) {
-        String variable = connectionVariable(name);
-        return ConnectionString.parse(
-                variable,
-                setting(variable)
-                        .orElseThrow(
-                                () -> new IllegalStateException(
-                                        variable
-                                                + " is not set. Set it to an Event Hubs connection string; 'millrace hub' prints one for a hub on this machine.")));
+        String variable = Settings.variable(Settings.connection(name));
+        String text = settings.get(Settings.connection(name))
+                .orElseThrow(
+                        () -> new IllegalStateException(
+                                variable
+                                        + " is not set. Set it to an Event Hubs connection string; 'millrace hub' prints one for a hub on this machine."));
+        return ConnectionString.parse(variable, text, access().network().webSockets());
     }
 
     public HubClient client(String connectionName) {
         return clients.computeIfAbsent(
-                connectionName, name -> new HubClient(loop(), connection(name), ClientOptions.named("millrace-cli")));
+                connectionName,
+                name -> new HubClient(loop(), connection(name), ClientOptions.named("millrace-cli", access())));
     }
 
     /** The client for a function's hub, provided that the connection leads to the namespace that the function reads. */
@@ -81,20 +93,22 @@ public final class Session implements AutoCloseable {
 
     /** A session on the same terminal with other settings. The caller closes it. */
     public Session with(Map<String, String> otherEnvironment) {
-        return new Session(otherEnvironment, terminal);
+        return new Session(otherEnvironment, terminal, app);
+    }
+
+    /** A session that knows an app's own defaults too. The caller closes it. */
+    public Session with(Map<String, String> otherEnvironment, AppDescription description) {
+        return new Session(otherEnvironment, terminal, Optional.of(description));
     }
 
     public Store store() {
         if (store == null) {
-            Optional<String> storage = setting("MILLRACE_STORAGE");
-            if (storage.isEmpty()
-                    && setting("MILLRACE_CONNECTION").isPresent()
+            if (settings.get(Stores.SETTING).isEmpty()
+                    && settings.get(Settings.connection("")).isPresent()
                     && !connection("").isLocal()) {
                 throw new IllegalStateException("MILLRACE_STORAGE is not set. Set it as it is for the app.");
             }
-            store = Stores.open(
-                    storage.orElse(Stores.LOCAL_DEFAULT),
-                    setting("MILLRACE_STORAGE_CONTAINER").orElse(Stores.DEFAULT_CONTAINER));
+            store = Stores.open(settings, access());
         }
         return store;
     }
@@ -117,7 +131,10 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    public Optional<String> setting(String variable) {
-        return Optional.ofNullable(environment.get(variable)).filter(value -> !value.isBlank());
+    private Access access() {
+        if (access == null) {
+            access = new Access(settings, Optional::empty);
+        }
+        return access;
     }
 }

@@ -2,32 +2,34 @@ package io.millrace.functions.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.api.Event;
 import io.millrace.engine.internal.Call;
 import io.millrace.engine.internal.Handler;
-import io.millrace.engine.internal.Sink;
 import io.quarkus.arc.ManagedContext;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.invoke.Invoker;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Calls a bean's method in a request context. It waits for an asynchronous result, which on a virtual thread is cheap.
  *
- * @param sinks as {@link FunctionDescription#outputs()} has them
+ * @param outlets as {@link FunctionDescription#outputs()} has them
  */
 record BeanHandler(
         Object bean,
         Invoker<Object, Object> invoker,
         int parameterCount,
+        FunctionDescription.Input shape,
         InputReader input,
-        Map<Integer, Sink> sinks,
-        ObjectMapper json,
+        Map<Integer, Inlet> inlets,
+        Map<Integer, Outlet> outlets,
         ManagedContext request)
         implements Handler {
     private static final CompletionStage<Boolean> DONE = completedFuture(true);
@@ -36,9 +38,13 @@ record BeanHandler(
     public CompletionStage<?> handle(Call call) throws Exception {
         request.activate();
         try {
-            List<DecodedEvent<?>> events = input.decode(call);
-            if (!events.isEmpty()) {
+            List<Event<?>> events = input.decode(call);
+            if (events.size() == 1 || (shape.batch() && !events.isEmpty())) {
                 invoke(call, events);
+            } else {
+                for (Event<?> part : events) {
+                    invoke(call, List.of(part));
+                }
             }
             return DONE;
         } finally {
@@ -46,20 +52,37 @@ record BeanHandler(
         }
     }
 
-    private void invoke(Call call, List<DecodedEvent<?>> events) throws Exception {
-        String key = sinks.isEmpty() ? null : OutputWriter.sharedKey(events);
-        Object[] arguments = new Object[parameterCount];
+    private void invoke(Call call, List<Event<?>> events) throws Exception {
+        String key = outlets.isEmpty() ? null : OutputWriter.sharedKey(events);
+        @Nullable Object[] arguments = new Object[parameterCount];
         for (int i = 0; i < parameterCount; i++) {
-            Sink sink = sinks.get(i);
-            arguments[i] = i == input.shape().index()
-                    ? input.argument(events)
-                    : sink == null ? call : new OutputWriter(sink, json, call, key);
+            Inlet inlet = inlets.get(i);
+            Outlet outlet = outlets.get(i);
+            arguments[i] = i == shape.index()
+                    ? argument(events)
+                    : inlet != null
+                            ? inlet.value(events)
+                            : outlet != null ? new OutputWriter(outlet.open(call, events), key) : call;
         }
         Object result = awaited(invoker.invoke(bean, arguments));
-        Sink sink = sinks.get(FunctionDescription.RESULT);
-        if (sink != null) {
-            new OutputWriter(sink, json, call, key).addResult(result);
+        for (Object argument : arguments) {
+            if (argument instanceof OutputWriter output) {
+                output.writer().finish();
+            }
         }
+        Outlet outlet = outlets.get(FunctionDescription.RESULT);
+        if (outlet != null) {
+            new OutputWriter(outlet.open(call, events), key).finishWith(result);
+        }
+    }
+
+    private Object argument(List<Event<?>> events) {
+        if (shape.batch()) {
+            return shape.withMetadata()
+                    ? new ArrayList<>(events)
+                    : events.stream().map(Event::body).collect(Collectors.toCollection(ArrayList::new));
+        }
+        return shape.withMetadata() ? events.getFirst() : events.getFirst().body();
     }
 
     private static @Nullable Object awaited(@Nullable Object result) throws InterruptedException, ExecutionException {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An event with another body. */
-record DecodedEvent<T>(Event<?> source, T body) implements Event<T> {
+public record DecodedEvent<T>(Event<?> source, T body) implements Event<T> {
     @Override
     public String id() {
         return source.id();

@@ -1,6 +1,10 @@
 package io.millrace.functions.internal;
 
+import io.millrace.api.Event;
 import io.millrace.api.Ordering;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -8,11 +12,15 @@ import java.util.stream.Stream;
 /**
  * What the build learned of a function.
  *
+ * @param model the {@link ProgrammingModel} that calls it
+ * @param beanId empty unless it is a bean's method
  * @param parameterTypes the erased types' names, by which the method is found again
+ * @param inputs by parameter index
  * @param outputs by parameter index, with the result's under {@link #RESULT}
  */
 public record FunctionDescription(
         String name,
+        String model,
         String beanId,
         String className,
         String methodName,
@@ -21,12 +29,33 @@ public record FunctionDescription(
         Ordering ordering,
         String key,
         Input input,
+        Map<Integer, Binding> inputs,
         Map<Integer, Binding> outputs) {
+    public static final String BEAN_MODEL = "bean";
     public static final int RESULT = -1;
 
-    /** The trigger and the outputs. */
+    /** The trigger, the inputs and the outputs. */
     public Stream<Binding> bindings() {
-        return Stream.concat(Stream.of(trigger), outputs.values().stream());
+        return Stream.of(List.of(trigger), inputs.values(), outputs.values()).flatMap(Collection::stream);
+    }
+
+    /** Its class is not initialised by this. */
+    public Method method() {
+        try {
+            return Arrays.stream(Class.forName(
+                                    className, false, Thread.currentThread().getContextClassLoader())
+                            .getDeclaredMethods())
+                    .filter(candidate ->
+                            !candidate.isBridge() && candidate.getName().equals(methodName))
+                    .filter(candidate -> Arrays.stream(candidate.getParameterTypes())
+                            .map(Class::getName)
+                            .toList()
+                            .equals(parameterTypes))
+                    .findFirst()
+                    .orElseThrow();
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /**

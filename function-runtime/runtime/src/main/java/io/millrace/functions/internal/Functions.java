@@ -7,25 +7,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.engine.internal.Failures;
 import io.millrace.engine.internal.FunctionPolicy;
 import io.millrace.engine.internal.Handler;
-import io.millrace.engine.internal.Sink;
 import io.quarkus.arc.Arc;
-import io.quarkus.arc.ArcContainer;
-import io.quarkus.arc.ClientProxy;
-import io.quarkus.arc.InjectableBean;
-import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.invoke.Invoker;
 import java.lang.System.Logger.Level;
-import java.lang.reflect.Method;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
-import java.lang.reflect.WildcardType;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /** The app's functions. It is a bean. */
 public final class Functions {
@@ -52,6 +42,10 @@ public final class Functions {
                 .toList();
     }
 
+    public List<FunctionDescription> descriptions() {
+        return descriptions;
+    }
+
     /** Where user code runs. */
     public Executor threads() {
         return task -> {
@@ -61,71 +55,40 @@ public final class Functions {
         };
     }
 
+    /** All that are switched on, in the order that they go around a call from the inside out. */
+    public List<CallWrapper> wrappers() {
+        return Stream.concat(
+                        Stream.of(new LogContext()).filter(unused -> config.logContext()),
+                        Arc.container().select(CallWrapper.class).stream())
+                .toList();
+    }
+
     private DeployedFunction deploy(FunctionDescription function) {
-        ArcContainer beans = Arc.container();
-        ObjectMapper json = beans.instance(ObjectMapper.class).get();
+        ObjectMapper json = Arc.container().instance(ObjectMapper.class).get();
         Policies policies = new Policies(function, tuning(function));
         FunctionPolicy policy = policies.policy(json);
-        Map<Integer, Sink> sinks = new HashMap<>();
-        function.outputs()
-                .forEach((index, binding) -> sinks.put(
-                        index,
-                        beans.select(SinkProvider.class).stream()
-                                .filter(provider -> provider.kind().equals(binding.kind()))
-                                .findFirst()
-                                .orElseThrow()
-                                .sink(binding)));
+        List<CallWrapper> wrappers = wrappers();
+        ProgrammingModel model = function.model().equals(FunctionDescription.BEAN_MODEL)
+                ? new BeanModel(invokers)
+                : Wiring.provider(ProgrammingModel.class, ProgrammingModel::name, function.model());
+        Callable<Handler> create = model.prepare(new Wiring(function, policy, policies.gzip(), json, wrappers));
         Creation creation = new Creation(function.className());
         return new DeployedFunction(
                 function.trigger(),
                 tuning(function),
                 policy,
-                () -> creation.attempt(() -> new BeanHandler(
-                        instance(beans.bean(function.beanId())),
-                        requireNonNull(invokers.get(function.name())),
-                        function.parameterTypes().size(),
-                        new InputReader(
-                                function.input(),
-                                Decoders.forType(bodyType(function), json),
-                                policies.gzip(),
-                                policy.retry()),
-                        sinks,
-                        json,
-                        beans.requestContext())));
+                () -> {
+                    Handler handler = creation.attempt(create);
+                    for (CallWrapper wrapper : wrappers) {
+                        handler = wrapper.around(function, handler);
+                    }
+                    return handler;
+                },
+                model.threads(threads()));
     }
 
     private FunctionsConfig.Tuning tuning(FunctionDescription function) {
         return requireNonNull(config.functions().get(function.name()));
-    }
-
-    private static Object instance(InjectableBean<Object> bean) {
-        Object reference = Arc.container().instance(bean).get();
-        if (bean.getScope().equals(ApplicationScoped.class)) {
-            // Behind a proxy, the bean would be created by its first event, which would take the blame for a failure.
-            ClientProxy.unwrap(reference);
-        }
-        return reference;
-    }
-
-    private Type bodyType(FunctionDescription function) throws ClassNotFoundException {
-        Method method = Arrays.stream(
-                        Class.forName(function.className(), false, appLoader).getDeclaredMethods())
-                .filter(candidate ->
-                        !candidate.isBridge() && candidate.getName().equals(function.methodName()))
-                .filter(candidate -> Arrays.stream(candidate.getParameterTypes())
-                        .map(Class::getName)
-                        .toList()
-                        .equals(function.parameterTypes()))
-                .findFirst()
-                .orElseThrow();
-        Type type = method.getGenericParameterTypes()[function.input().index()];
-        type = function.input().batch() ? argumentOf(type) : type;
-        return function.input().withMetadata() ? argumentOf(type) : type;
-    }
-
-    private static Type argumentOf(Type generic) {
-        Type argument = ((ParameterizedType) generic).getActualTypeArguments()[0];
-        return argument instanceof WildcardType wildcard ? wildcard.getUpperBounds()[0] : argument;
     }
 
     /** Words a failure to create a function, and logs its stack trace the first time. */

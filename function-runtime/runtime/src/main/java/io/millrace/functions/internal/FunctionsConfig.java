@@ -16,6 +16,8 @@ import java.util.Optional;
 @ConfigMapping(prefix = "millrace")
 @ConfigRoot(phase = ConfigPhase.RUN_TIME)
 public interface FunctionsConfig {
+    String MAX_CONCURRENCY = "256";
+
     /** Settings for each function. */
     @WithDefaults
     @ConfigDocMapKey("name")
@@ -27,6 +29,10 @@ public interface FunctionsConfig {
 
     /** The most that an instance holds in waiting events and unsent outputs. By default, a quarter of the heap. */
     Optional<MemorySize> bufferSize();
+
+    /** Whether a call's log lines have {@code function}, {@code partition} and {@code sequenceNumber} in their context. */
+    @WithDefault("true")
+    boolean logContext();
 
     /** One function's settings. */
     interface Tuning {
@@ -45,7 +51,7 @@ public interface FunctionsConfig {
         Optional<String> legacyPrefix();
 
         /** The most calls that one instance runs at once. */
-        @WithDefault("256")
+        @WithDefault(MAX_CONCURRENCY)
         int maxConcurrency();
 
         /** The most events a second that one instance hands to the function. */

@@ -1,30 +1,41 @@
 package io.millrace.functions.internal;
 
 import io.millrace.api.Decoder;
+import io.millrace.api.Event;
 import io.millrace.engine.internal.Call;
 import io.millrace.engine.internal.Incoming;
 import io.millrace.engine.internal.RetryPolicy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 
-/** Turns a call's events into the function's argument, and rejects those that cannot be decoded. */
-record InputReader(FunctionDescription.Input shape, Decoder<?> decoder, Gzip gzip, RetryPolicy retry) {
+/** Decodes a call's events, and rejects those that cannot be decoded. */
+public final class InputReader {
+    private final Decoder<?> decoder;
+    private final Gzip gzip;
+    private final RetryPolicy retry;
+
+    InputReader(Decoder<?> decoder, Gzip gzip, RetryPolicy retry) {
+        this.decoder = decoder;
+        this.gzip = gzip;
+        this.retry = retry;
+    }
+
     /** Gives the events that could be decoded. Throwing fails the whole call. */
-    List<DecodedEvent<?>> decode(Call call) throws Exception {
+    public List<Event<?>> decode(Call call) throws Exception {
         List<Incoming> events = call.events();
-        List<DecodedEvent<?>> decoded = new ArrayList<>(events.size());
+        List<Event<?>> decoded = new ArrayList<>(events.size());
         long gained = 0;
         for (Incoming event : events) {
             try {
                 byte[] body = event.body();
-                if (!decoder.equals(Decoders.RAW)) {
-                    int packedLength = body.length;
-                    body = gzip.unpack(body);
-                    gained += body.length - packedLength;
+                if (decoder.equals(Decoders.RAW)) {
+                    decoded.add(new DecodedEvent<>(event, body));
+                } else {
+                    byte[] unpacked = gzip.unpack(body);
+                    gained += unpacked.length - body.length;
+                    decode(new DecodedEvent<>(event, unpacked), decoded);
                 }
-                decoded.add(decode(new DecodedEvent<>(event, body)));
             } catch (Exception undecodable) {
                 if (retry.waitsOn(undecodable)) {
                     throw undecodable;
@@ -39,23 +50,15 @@ record InputReader(FunctionDescription.Input shape, Decoder<?> decoder, Gzip gzi
         return decoded;
     }
 
-    Object argument(List<DecodedEvent<?>> events) {
-        if (shape.batch()) {
-            return shape.withMetadata()
-                    ? new ArrayList<>(events)
-                    : events.stream().map(DecodedEvent::body).collect(Collectors.toCollection(ArrayList::new));
-        }
-        return shape.withMetadata() ? events.getFirst() : events.getFirst().body();
-    }
-
-    private DecodedEvent<?> decode(DecodedEvent<byte[]> raw) throws Exception {
-        if (decoder.equals(Decoders.RAW)) {
-            return raw;
+    private void decode(DecodedEvent<byte[]> raw, List<Event<?>> into) throws Exception {
+        if (decoder instanceof Splitter<?> splitter) {
+            splitter.split(raw).forEach(part -> into.add(new DecodedEvent<>(raw.source(), part)));
+            return;
         }
         Object body = decoder.decode(raw);
         if (body == null) {
             throw new IOException("The body decodes to null, which a function cannot take.");
         }
-        return new DecodedEvent<>(raw.source(), body);
+        into.add(new DecodedEvent<>(raw.source(), body));
     }
 }

@@ -68,11 +68,13 @@ record Policies(FunctionDescription function, Tuning tuning) {
                 "retry.max-attempts",
                 "a number from 1 up, or 'unlimited'");
         Duration delay = positive("retry.delay", retry.delay());
+        List<Class<? extends Throwable>> waitOn = exceptions("retry.wait-on", retry.waitOn());
+        waitOn.add(Inlet.Unavailable.class);
         return new RetryPolicy(
                 unlimited ? RetryPolicy.UNLIMITED : Integer.parseInt(attempts),
                 new Backoff(delay, Collections.max(List.of(delay, positive("retry.max-delay", retry.maxDelay())))),
                 exceptions("retry.abort-on", retry.abortOn()),
-                exceptions("retry.wait-on", retry.waitOn()));
+                waitOn);
     }
 
     private List<Class<? extends Throwable>> exceptions(String key, Optional<List<String>> names) {

@@ -1,9 +1,9 @@
 package io.millrace.functions.internal;
 
+import io.millrace.access.internal.Settings;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -41,6 +41,6 @@ final class StraySettings {
     }
 
     private static String asVariable(String name) {
-        return name.replace("\"", "").replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
+        return Settings.variable(name.replace("\"", ""));
     }
 }

@@ -1,6 +1,8 @@
 /**
- * Makes callable functions of what the build found. It names no trigger or binding: their extensions take functions from
- * {@link io.millrace.functions.internal.Functions}, and give outputs through {@link io.millrace.functions.internal.SinkProvider}.
+ * Makes callable functions of what the build found. It names no trigger or binding. Their extensions take functions from
+ * {@link io.millrace.functions.internal.Functions}, and plug in as beans: {@link io.millrace.functions.internal.Outlet.Provider},
+ * {@link io.millrace.functions.internal.Inlet.Provider}, {@link io.millrace.functions.internal.ProgrammingModel} and {@link
+ * io.millrace.functions.internal.CallWrapper}.
  */
 @NullMarked
 package io.millrace.functions.internal;

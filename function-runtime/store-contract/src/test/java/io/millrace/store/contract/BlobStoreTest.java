@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import io.millrace.access.internal.Access;
+import io.millrace.access.internal.Settings;
 import io.millrace.store.Store;
 import io.millrace.store.internal.BlobStore;
+import io.millrace.store.internal.StorageAccount;
 import io.millrace.store.internal.Stores;
 import io.millrace.testing.internal.Azurite;
 import java.io.IOException;
@@ -27,15 +30,16 @@ class BlobStoreTest extends StoreContract {
 
     @Override
     protected Store emptyStore() {
-        return BlobStore.connect(AZURITE.connectionString(), "c" + UUID.randomUUID())
+        return BlobStore.connect(
+                        new StorageAccount(Stores.SETTING, AZURITE.connectionString(), Access.DEFAULT),
+                        "c" + UUID.randomUUID())
                 .withPageSize(2);
     }
 
     @Test
     void aWrongKeyIsNamedButNotShown() {
         String key = Base64.getEncoder().encodeToString("not the key".getBytes(UTF_8));
-        Store store =
-                Stores.open(AZURITE.connectionString().replaceAll("AccountKey=[^;]*", "AccountKey=" + key), "any");
+        Store store = open(AZURITE.connectionString().replaceAll("AccountKey=[^;]*", "AccountKey=" + key));
 
         assertThatThrownBy(() -> store.list("a/"))
                 .isInstanceOf(IOException.class)
@@ -46,7 +50,7 @@ class BlobStoreTest extends StoreContract {
 
     @Test
     void aMalformedSettingIsNamedButNotShown() {
-        assertThatThrownBy(() -> Stores.open("AccountKey=hunter2", "any"))
+        assertThatThrownBy(() -> open("AccountKey=hunter2"))
                 .hasMessageContaining("file:DIR")
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();
@@ -65,7 +69,7 @@ class BlobStoreTest extends StoreContract {
         });
         busy.start();
         try {
-            Store store = Stores.open(Azurite.connectionString(busy.getAddress().getPort()), "any");
+            Store store = open(Azurite.connectionString(busy.getAddress().getPort()));
 
             assertThatThrownBy(() -> store.create("a/b", Map.of(), new byte[0]))
                     .isInstanceOf(IOException.class)
@@ -74,5 +78,9 @@ class BlobStoreTest extends StoreContract {
         } finally {
             busy.stop(0);
         }
+    }
+
+    private static Store open(String setting) {
+        return Stores.open(Settings.of(Map.of(Stores.SETTING, setting)), Access.DEFAULT);
     }
 }

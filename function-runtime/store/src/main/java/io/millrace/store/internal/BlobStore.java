@@ -3,13 +3,9 @@ package io.millrace.store.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import com.azure.core.http.HttpHeaderName;
-import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
 import com.azure.core.util.BinaryData;
 import com.azure.core.util.Context;
-import com.azure.core.util.SharedExecutorService;
 import com.azure.storage.blob.BlobContainerClient;
-import com.azure.storage.blob.BlobContainerClientBuilder;
-import com.azure.storage.blob.BlobServiceVersion;
 import com.azure.storage.blob.models.BlobErrorCode;
 import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobListDetails;
@@ -19,8 +15,6 @@ import com.azure.storage.blob.models.BlobStorageException;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.specialized.BlockBlobClient;
-import com.azure.storage.common.policy.RequestRetryOptions;
-import com.azure.storage.common.policy.RetryPolicyType;
 import io.millrace.store.Entry;
 import io.millrace.store.Metadata;
 import io.millrace.store.Store;
@@ -34,8 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,21 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class BlobStore implements Store {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final int MAX_PAGE_SIZE = 5000;
-
-    // The SDK's own retry would report a write whose reply was lost as a failed condition.
-    private static final RequestRetryOptions ONE_TRY =
-            new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null);
-
-    static {
-        // The SDK's own threads end in a shutdown hook, just when a stopping host has its last checkpoints to write.
-        var threads = new ScheduledThreadPoolExecutor(
-                10 * Runtime.getRuntime().availableProcessors(),
-                Thread.ofPlatform().name("azure-sdk-", 0).daemon().factory());
-        threads.setKeepAliveTime(1, TimeUnit.MINUTES);
-        threads.allowCoreThreadTimeOut(true);
-        threads.setRemoveOnCancelPolicy(true);
-        SharedExecutorService.getInstance().setExecutorService(threads);
-    }
 
     private final BlobContainerClient container;
     private final int pageSize;
@@ -67,26 +44,19 @@ public final class BlobStore implements Store {
         this.pageSize = pageSize;
     }
 
-    public static BlobStore connect(String connectionString, String container) {
-        try {
-            BlobContainerClient client = new BlobContainerClientBuilder()
-                    .connectionString(connectionString)
-                    .containerName(container)
-                    // Nothing here needs a later version, and emulators lag behind the SDK's latest.
-                    .serviceVersion(BlobServiceVersion.V2023_11_03)
-                    .retryOptions(ONE_TRY)
-                    .httpClient(new JdkHttpClientBuilder()
-                            .connectionTimeout(TIMEOUT)
-                            .responseTimeout(TIMEOUT)
-                            .readTimeout(TIMEOUT)
-                            .build())
-                    .buildClient();
-            return new BlobStore(client, MAX_PAGE_SIZE);
-        } catch (RuntimeException mayQuoteTheKey) {
-            throw new IllegalArgumentException(
-                    "millrace.storage is neither a Blob Storage connection string nor a folder. "
-                            + "Copy the connection string from the storage account's Access keys page, or use file:DIR.");
-        }
+    public static BlobStore connect(StorageAccount account, String container) {
+        return new BlobStore(account.blobService(TIMEOUT).getBlobContainerClient(container), MAX_PAGE_SIZE);
+    }
+
+    /** Whether the account has a hierarchical namespace, which Microsoft advises against for checkpoints. */
+    public boolean isHierarchical() throws IOException {
+        return request(() -> container.getServiceClient().getAccountInfo().isHierarchicalNamespaceEnabled())
+                .orElse(false);
+    }
+
+    /** Whether the account keeps a version of a record at each write, as far as this record shows. */
+    public boolean keepsVersions(String name) throws IOException {
+        return request(() -> blob(name).getProperties().getVersionId() != null).orElse(false);
     }
 
     /** The same store, listing in pages of at most this many records. */
@@ -181,7 +151,7 @@ public final class BlobStore implements Store {
 
     /**
      * Gives empty for a failed condition, and for a missing blob if it {@code mayBeMissing}: to a create, empty means that the
-     * blob is there. Errors drop the SDK's text, which can quote a signature.
+     * blob is there.
      */
     private <T> Optional<T> request(Supplier<T> request, boolean mayBeMissing) throws IOException {
         try {
@@ -194,14 +164,9 @@ public final class BlobStore implements Store {
                     || BlobErrorCode.BLOB_ALREADY_EXISTS.equals(code)) {
                 return Optional.empty();
             }
-            String fix = status == 401 || status == 403
-                    ? " Check the key in millrace.storage, and the account's network rules."
-                    : "";
-            throw new IOException("Blob Storage answered %d (%s) for %s.%s".formatted(status, code, this, fix));
+            throw StorageErrors.explain(refused, toString(), Stores.SETTING);
         } catch (RuntimeException unreachable) {
-            Throwable cause = requireNonNullElse(unreachable.getCause(), unreachable);
-            throw new IOException("Cannot reach %s (%s). Check millrace.storage and the network."
-                    .formatted(this, cause.getClass().getSimpleName()));
+            throw StorageErrors.explain(unreachable, toString(), Stores.SETTING);
         }
     }
 

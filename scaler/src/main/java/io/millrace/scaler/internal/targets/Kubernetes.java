@@ -78,7 +78,7 @@ public final class Kubernetes implements AutoCloseable {
             return request.get();
         } catch (KubernetesClientException refused) {
             String fix = refused.getCode() == 403
-                    ? " Give the scaler's service account the Role in deploy/scaler-rbac.yaml."
+                    ? " Give the scaler's service account the Role that the Helm chart has."
                     : "";
             throw new IOException(
                     "Kubernetes: "

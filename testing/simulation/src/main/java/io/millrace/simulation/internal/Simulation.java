@@ -14,6 +14,7 @@ import io.millrace.store.internal.MemoryStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -65,6 +66,7 @@ public final class Simulation {
                 "",
                 hub.sourceFor(machine),
                 () -> function.on(machine),
+                Optional.empty(),
                 observer,
                 settings);
         Host host = new Host(

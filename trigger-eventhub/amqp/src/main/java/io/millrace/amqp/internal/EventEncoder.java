@@ -12,8 +12,7 @@ public final class EventEncoder {
     public static final int BATCH_OVERHEAD = 8;
 
     private static final int CONTENT_TYPE_FIELD = 6;
-    private static final Set<String> STAMPS =
-            Set.of(Wire.SEQUENCE_NUMBER, Wire.OFFSET, Wire.ENQUEUED_TIME, Wire.PARTITION_KEY);
+    private static final Set<String> STAMPS = Set.of(Wire.SEQUENCE_NUMBER, Wire.OFFSET, Wire.ENQUEUED_TIME);
 
     private EventEncoder() {}
 
@@ -22,6 +21,20 @@ public final class EventEncoder {
             @Nullable String key, byte[] body, @Nullable String contentType, Map<String, ?> properties) {
         AmqpWriter out = new AmqpWriter(body.length + 128);
         writeKey(out, key);
+        return content(out, body, contentType, properties);
+    }
+
+    /** An event with annotations of any kind, as a hub makes of what came by another protocol. */
+    public static byte[] annotated(Map<String, ?> annotations, byte[] body, Map<String, ?> properties) {
+        AmqpWriter out = new AmqpWriter(body.length + 128);
+        int map = out.section(Section.ANNOTATIONS).openMap();
+        annotations.forEach((name, value) -> out.symbol(name).value(value));
+        out.close(map, 2 * annotations.size());
+        return content(out, body, null, properties);
+    }
+
+    private static byte[] content(
+            AmqpWriter out, byte[] body, @Nullable String contentType, Map<String, ?> properties) {
         if (contentType != null) {
             int list = out.section(Section.PROPERTIES).openList();
             for (int i = 0; i < CONTENT_TYPE_FIELD; i++) {
@@ -65,7 +78,8 @@ public final class EventEncoder {
         AmqpReader in = new AmqpReader(bytes, sent.annotationsAt());
         for (int left = sent.annotationsAt() < 0 ? 0 : in.enter(); left > 0; left -= 2) {
             int start = in.position();
-            boolean ours = STAMPS.contains(String.valueOf(in.value()));
+            String name = String.valueOf(in.value());
+            boolean ours = STAMPS.contains(name) || (key != null && name.equals(Wire.PARTITION_KEY));
             in.skip();
             if (!ours) {
                 out.raw(bytes, start, in.position());

@@ -1,14 +1,5 @@
 package io.millrace.amqp.internal;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.PooledByteBufAllocator;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.FixedRecvByteBufAllocator;
-import io.vertx.core.net.NetSocket;
-import io.vertx.core.net.impl.NetSocketInternal;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -23,13 +14,8 @@ import org.apache.qpid.proton.engine.Sasl;
 import org.apache.qpid.proton.engine.Transport;
 
 /** Moves bytes between a socket and proton-j's engine, and hands on the engine's events. It belongs to one loop. */
-public final class Pump {
+public final class Pump implements Duct.Reader {
     private static final Duration TICK = Duration.ofSeconds(1);
-    private static final int MAX_UNSENT_BYTES = 1 << 20;
-    private static final int READ_SIZE = 256 << 10;
-
-    /** One arena of 4 MB chunks. Quarkus shrinks the default pool's to one read each, and every read then clears new memory. */
-    private static final ByteBufAllocator BUFFERS = new PooledByteBufAllocator(true, 1, 1, 8192, 9, 0, 0, false);
 
     public interface Listener {
         void on(Event event);
@@ -42,7 +28,7 @@ public final class Pump {
     }
 
     private final EventLoop loop;
-    private final NetSocketInternal socket;
+    private final Duct duct;
     private final Listener listener;
     private final Transport transport = Proton.transport();
     private final Connection connection = Proton.connection();
@@ -53,31 +39,20 @@ public final class Pump {
     private boolean closed;
 
     /** The peer counts as gone once it has sent nothing for {@code idleTimeout}. */
-    public Pump(
-            EventLoop loop, NetSocket socket, Duration idleTimeout, Consumer<Sasl> authentication, Listener listener) {
+    public Pump(EventLoop loop, Duct duct, Duration idleTimeout, Consumer<Sasl> authentication, Listener listener) {
         this.loop = loop;
-        this.socket = (NetSocketInternal) socket;
+        this.duct = duct;
         this.listener = listener;
         transport.setMaxFrameSize(Wire.MAX_FRAME_SIZE);
         transport.setOutboundFrameSizeLimit(Wire.MAX_FRAME_SIZE);
         transport.setIdleTimeout((int) idleTimeout.toMillis());
-        socket.setWriteQueueMaxSize(MAX_UNSENT_BYTES);
-        this.socket
-                .channelHandlerContext()
-                .channel()
-                .config()
-                .setAllocator(BUFFERS)
-                .setRecvByteBufAllocator(new FixedRecvByteBufAllocator(READ_SIZE).maxMessagesPerRead(4));
+
         transport.setEmitFlowEventOnSend(false);
         authentication.accept(transport.sasl());
         connection.collect(collector);
         transport.bind(connection);
 
-        // Vert.x's public handler would copy every read into a new array first.
-        this.socket.messageHandler(message -> read((ByteBuf) message));
-        socket.drainHandler(unused -> flushSoon());
-        socket.exceptionHandler(failure -> close(requireNonNullElse(failure.getMessage(), failure.toString())));
-        socket.closeHandler(unused -> close("the other side closed it"));
+        duct.start(this);
         loop.schedule(TICK, this::tick);
     }
 
@@ -97,13 +72,13 @@ public final class Pump {
         for (int pending = transport.pending(); pending > 0 && !closed; pending = transport.pending()) {
             ByteBuffer head = transport.head();
             int length = head.remaining();
-            write(head);
+            duct.write(head);
             transport.pop(length);
         }
     }
 
     public boolean socketFull() {
-        return socket.writeQueueFull();
+        return duct.isFull();
     }
 
     /** Writes what the engine has to say, once for everything done in this turn of the loop. */
@@ -114,20 +89,26 @@ public final class Pump {
         }
     }
 
+    @Override
     public void close(String reason) {
         if (!closed) {
             closed = true;
-            socket.close();
+            duct.close();
             listener.closed(reason);
         }
     }
 
-    private void read(ByteBuf input) {
+    @Override
+    public void read(ByteBuffer bytes) {
         guarded(() -> {
-            shortcut.read(input.nioBuffer());
+            shortcut.read(bytes);
             flushSoon();
         });
-        input.release();
+    }
+
+    @Override
+    public void drained() {
+        flushSoon();
     }
 
     private void toEngine(ByteBuffer frame) {
@@ -138,13 +119,8 @@ public final class Pump {
     }
 
     private void toPeer(byte[] frame) {
-        write(ByteBuffer.wrap(frame));
+        duct.write(ByteBuffer.wrap(frame));
         flushSoon();
-    }
-
-    private void write(ByteBuffer bytes) {
-        ChannelHandlerContext channel = socket.channelHandlerContext();
-        channel.write(channel.alloc().directBuffer(bytes.remaining()).writeBytes(bytes), channel.voidPromise());
     }
 
     static void feed(Transport transport, ByteBuffer bytes) {
@@ -161,7 +137,7 @@ public final class Pump {
         dispatch();
         listener.turnEnded();
         encodeQueued();
-        socket.channelHandlerContext().flush();
+        duct.flush();
         if (transport.pending() < 0 || transport.capacity() < 0) {
             // Once the idle timeout has passed, proton-j puts that on the connection.
             close(Stream.of(connection.getCondition(), transport.getCondition())

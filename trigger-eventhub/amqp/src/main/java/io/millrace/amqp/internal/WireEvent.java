@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -122,6 +123,29 @@ public final class WireEvent {
 
     public Map<String, @Nullable Object> properties() {
         return Collections.unmodifiableMap(map(locate(Section.APPLICATION_PROPERTIES)));
+    }
+
+    /** The properties, each value as AMQP encodes it, with its type code. */
+    public Map<String, byte[]> encodedProperties() {
+        Map<String, byte[]> encoded = new LinkedHashMap<>();
+        int at = locate(Section.APPLICATION_PROPERTIES);
+        AmqpReader in = new AmqpReader(bytes, at);
+        for (int left = at == ABSENT ? 0 : in.enter(); left > 0; left -= 2) {
+            String name = String.valueOf(in.value());
+            int start = in.position();
+            in.skip();
+            encoded.put(name, Arrays.copyOfRange(bytes, start, in.position()));
+        }
+        return encoded;
+    }
+
+    /** The body, or for one that is neither bytes nor text, the AMQP sections from the annotations on. */
+    public byte[] bodyOrEncoding() {
+        try {
+            return body();
+        } catch (MalformedEventException structured) {
+            return Arrays.copyOfRange(bytes, contentAt, bytes.length);
+        }
     }
 
     /** The annotations, and the standard fields under their AMQP names. */

@@ -22,7 +22,12 @@ class ConnectionStringTest {
     void theFormsThatMicrosoftsClientsTakeAreTaken(String text, String host, int port, boolean emulator) {
         assertThat(ConnectionString.parse("setting", text + KEY + "\r\n"))
                 .isEqualTo(new ConnectionString(
-                        host, port, emulator, new SharedKey("rule", "s3cret=="), Optional.empty()));
+                        host,
+                        port,
+                        emulator,
+                        false,
+                        new Authentication.Sas(new SharedKey("rule", "s3cret==")),
+                        Optional.empty()));
     }
 
     @ParameterizedTest
@@ -75,7 +80,23 @@ class ConnectionStringTest {
         ConnectionString connection =
                 ConnectionString.parse("setting", "Endpoint=sb://host;SharedAccessSignature=" + token);
 
-        assertThat(connection.credential().token("sb://host/other", Instant.MAX).text())
+        assertThat(((Authentication.Sas) connection.authentication())
+                        .credential()
+                        .token("sb://host/other", Instant.MAX)
+                        .text())
                 .isEqualTo(token);
+    }
+
+    @Test
+    void aHostAloneMeansEntraIdButAStringCutAtItsFirstSemicolonDoesNot() {
+        ConnectionString host = ConnectionString.parse("setting", "Contoso.servicebus.windows.net;ClientId=app", true);
+
+        assertThat(host).hasToString("contoso.servicebus.windows.net:443");
+        assertThat(((Authentication.Entra) host.authentication()).identity().clientId())
+                .contains("app");
+        assertThatThrownBy(() -> ConnectionString.parse("setting", "Endpoint=sb://contoso.servicebus.windows.net/"))
+                .hasMessageContaining("has no SharedAccessKeyName");
+        assertThatThrownBy(() -> ConnectionString.parse("setting", "hub.invalid;UseDevelopmentEmulator=true"))
+                .hasMessageContaining("without TLS");
     }
 }

@@ -40,18 +40,19 @@ class PumpTest {
 
     private CompletableFuture<String> pump(NetSocket socket, Duration idleTimeout, boolean isServer) {
         CompletableFuture<String> closure = new CompletableFuture<>();
-        Pump pump = new Pump(loop, socket, idleTimeout, sasl -> anonymous(sasl, isServer), new Pump.Listener() {
-            @Override
-            public void on(Event event) {}
+        Pump pump =
+                new Pump(loop, Duct.of(socket), idleTimeout, sasl -> anonymous(sasl, isServer), new Pump.Listener() {
+                    @Override
+                    public void on(Event event) {}
 
-            @Override
-            public void turnEnded() {}
+                    @Override
+                    public void turnEnded() {}
 
-            @Override
-            public void closed(String reason) {
-                closure.complete(reason);
-            }
-        });
+                    @Override
+                    public void closed(String reason) {
+                        closure.complete(reason);
+                    }
+                });
         pump.connection().setContainer("test");
         pump.connection().open();
         pump.flushSoon();

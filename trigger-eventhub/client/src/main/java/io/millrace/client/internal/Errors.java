@@ -2,6 +2,7 @@ package io.millrace.client.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.amqp.internal.Authentication;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
@@ -29,13 +30,16 @@ final class Errors {
     }
 
     static HubException of(ConnectionString namespace, String hub, Kind kind, String said) {
-        String reason = said.replaceAll("sig=[^&\\s]*", "sig=...");
+        String reason = said.replaceAll("sig=[^&\\s]*", "sig=...").replaceAll("eyJ[\\w.-]{20,}", "...");
         return new HubException(
                 kind,
                 switch (kind) {
                     case UNAUTHORIZED ->
-                        "%s refused the key for the hub '%s' (%s) Check SharedAccessKeyName and SharedAccessKey in the connection string, and that its policy may listen or send."
-                                .formatted(namespace, hub, reason);
+                        namespace.authentication() instanceof Authentication.Entra entra
+                                ? "%s refused %s for the hub '%s' (%s) Give it the role Azure Event Hubs Data Receiver or Data Sender there."
+                                        .formatted(namespace, entra.identity(), hub, reason)
+                                : "%s refused the key for the hub '%s' (%s) Check SharedAccessKeyName and SharedAccessKey in the connection string, and that its policy may listen or send."
+                                        .formatted(namespace, hub, reason);
                     case NOT_FOUND ->
                         namespace.isLocal()
                                 ? "%s has no hub '%s'. Check the name, or start the local hub again with --hub %2$s:4."
@@ -52,10 +56,10 @@ final class Errors {
                 .toList()
                 .getLast();
         String fix = failure instanceof SSLException
-                ? "A hub without TLS needs UseDevelopmentEmulator=true. Otherwise, check that the Endpoint's host is the one in the server's certificate and that the JDK trusts it."
+                ? "A hub without TLS needs UseDevelopmentEmulator=true. Otherwise, check that the Endpoint's host is the one in the server's certificate and that the JDK or millrace.trust-store trusts it."
                 : namespace.isLocal()
                         ? "Start the local hub with 'millrace hub', or correct the Endpoint in the connection string."
-                        : "Check the Endpoint in the connection string, and that a firewall allows this port.";
+                        : "Check the Endpoint in the connection string, and that a firewall allows this port. Where only port 443 is open, set millrace.transport=websockets.";
         boolean noTls = failure instanceof SSLException
                 && (root.getMessage() == null || root.getClass().getSimpleName().equals("NotSslRecordException"));
         String cause = noTls ? "it did not answer in TLS" : requireNonNullElse(root.getMessage(), root.toString());

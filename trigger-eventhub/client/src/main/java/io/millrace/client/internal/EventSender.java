@@ -31,7 +31,7 @@ final class EventSender implements LinkOwner {
     private final Queue<Unsent> awaitingAttach = new ArrayDeque<>();
     private final Map<Delivery, CompletableFuture<Void>> awaitingOutcome = new LinkedHashMap<>();
     private long nextTag;
-    private boolean attached;
+    private final CompletableFuture<Void> attached = new CompletableFuture<>();
     private boolean ended;
 
     EventSender(HubConnection connection, String hub, String address) {
@@ -48,10 +48,14 @@ final class EventSender implements LinkOwner {
     CompletableFuture<Void> send(byte[] batch) {
         Unsent unsent = new Unsent(batch, new CompletableFuture<>());
         awaitingAttach.add(unsent);
-        if (attached) {
+        if (attached.isDone()) {
             opened();
         }
         return unsent.accepted();
+    }
+
+    CompletableFuture<Void> attached() {
+        return attached;
     }
 
     boolean hasEnded() {
@@ -65,7 +69,7 @@ final class EventSender implements LinkOwner {
 
     @Override
     public void opened() {
-        attached = true;
+        attached.complete(null);
         while (!awaitingAttach.isEmpty()) {
             transfer(awaitingAttach.remove());
         }
@@ -93,6 +97,7 @@ final class EventSender implements LinkOwner {
     @Override
     public void ended(HubException reason) {
         ended = true;
+        attached.completeExceptionally(reason);
         // The link's error may be about one message, and must not condemn the others.
         HubException shared = reason.kind() == Kind.TOO_LARGE
                 ? new HubException(Kind.TRANSIENT, String.valueOf(reason.getMessage()))

@@ -2,15 +2,15 @@ package io.millrace.client.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.amqp.internal.Authentication;
 import io.millrace.amqp.internal.ConnectionString;
+import io.millrace.amqp.internal.Duct;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubProperties;
 import io.millrace.amqp.internal.PartitionProperties;
 import io.millrace.amqp.internal.Wire;
-import io.vertx.core.net.NetClient;
-import io.vertx.core.net.NetClientOptions;
 import java.time.Instant;
 import java.util.Date;
 import java.util.HashMap;
@@ -18,37 +18,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a namespace, for any of its hubs. Any thread may call it. Futures fail with {@link HubException}. */
-public final class HubClient implements AutoCloseable {
+public final class HubClient {
     /** A batch size that every tier accepts, with room for the envelope. */
     public static final int SAFE_BATCH_BYTES = 200_000;
-
-    private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
 
     private final EventLoop loop;
     private final ConnectionString namespace;
     private final ClientOptions options;
-    private final NetClient sockets;
+    private final Supplier<io.vertx.core.Future<Duct>> dialer;
+    private final TokenSource tokens;
     private @Nullable CompletableFuture<HubConnection> connection;
 
     public HubClient(EventLoop loop, ConnectionString namespace, ClientOptions options) {
         this.loop = loop;
         this.namespace = namespace;
         this.options = options;
-        NetClientOptions socket = new NetClientOptions()
-                .setConnectTimeout(CONNECT_TIMEOUT_MILLIS)
-                .setSsl(!namespace.emulator())
-                .setHostnameVerificationAlgorithm("HTTPS");
-        options.trust().ifPresent(socket::setTrustOptions);
-        this.sockets = loop.vertx().createNetClient(socket);
+        this.dialer = Dialer.to(namespace, options.access().network(), loop.vertx());
+        this.tokens = TokenSource.of(namespace, options, loop);
     }
 
     /** Connects and puts a token, which any right on the hub allows. */
     public CompletableFuture<?> checkAccess(String hub) {
-        return loop.submit(() -> authorized(hub));
+        return loop.submit(() -> authorized(hub, hub));
+    }
+
+    /** Opens a link for sending, which takes the right to send, and sends nothing on it. */
+    public CompletableFuture<?> checkSending(String hub) {
+        return loop.submit(() -> authorized(hub, hub)
+                .thenCompose(open -> open.timed(open.sender(hub, hub).attached())));
     }
 
     public CompletableFuture<HubProperties> hub(String hub) {
@@ -80,7 +82,7 @@ public final class HubClient implements AutoCloseable {
     /** Call it on the loop. The listener hears nothing before this returns. */
     public Subscription subscribe(Subscription.Request request, Subscription.Listener listener) {
         PartitionReceiver receiver = new PartitionReceiver(request, options.name(), listener);
-        authorized(request.hub())
+        authorized(request.hub(), request.address())
                 .whenCompleteAsync(
                         (open, failure) -> {
                             if (failure == null) {
@@ -102,48 +104,45 @@ public final class HubClient implements AutoCloseable {
         return send(hub, hub + "/Partitions/" + partition, null, events);
     }
 
-    @Override
-    public void close() {
-        sockets.close();
-    }
-
     private CompletableFuture<Void> send(String hub, String address, @Nullable String key, List<byte[]> events) {
         byte[] batch = EventEncoder.batch(key, events);
-        return loop.submit(() -> authorized(hub)
+        return loop.submit(() -> authorized(hub, address)
                 .thenCompose(open -> open.timed(open.sender(hub, address).send(batch))));
     }
 
     private CompletableFuture<Map<?, ?>> read(String hub, Map<String, Object> what) {
-        return loop.submit(() -> authorized(hub).thenCompose(open -> {
-                    Map<String, Object> request = new HashMap<>(what);
-                    request.putAll(Map.of(
-                            "operation",
-                            "READ",
-                            "name",
-                            hub,
-                            "security_token",
-                            open.tokens.sign(hub).text()));
-                    return open.request(Wire.MANAGEMENT, hub, request, null);
-                }))
+        // The request carries its own token, and a role for one consumer group could put none for the whole hub.
+        boolean byRole = namespace.authentication() instanceof Authentication.Entra;
+        return loop.submit(() -> (byRole ? connected() : authorized(hub, hub))
+                        .thenCompose(open -> open.tokens.forReading(hub).thenCompose(token -> {
+                            Map<String, Object> request = new HashMap<>(what);
+                            request.putAll(Map.of("operation", "READ", "name", hub, "security_token", token.text()));
+                            return open.request(Wire.MANAGEMENT, hub, request, null);
+                        })))
                 .thenApply(reply ->
                         reply.getBody() instanceof AmqpValue body && body.getValue() instanceof Map<?, ?> map
                                 ? map
                                 : Map.of());
     }
 
-    private CompletableFuture<HubConnection> authorized(String hub) {
+    private CompletableFuture<HubConnection> authorized(String hub, String address) {
+        return connected()
+                .thenCompose(open -> open.tokens.authorize(hub, address).thenApply(unused -> open));
+    }
+
+    private CompletableFuture<HubConnection> connected() {
         if (connection == null
                 || connection.isCompletedExceptionally()
                 || (connection.isDone() && connection.join().isClosed())) {
             connection = connect();
         }
-        return connection.thenCompose(open -> open.tokens.authorize(hub).thenApply(unused -> open));
+        return connection;
     }
 
     private CompletableFuture<HubConnection> connect() {
         CompletableFuture<HubConnection> connected = new CompletableFuture<>();
-        sockets.connect(namespace.port(), namespace.host())
-                .onSuccess(socket -> connected.complete(new HubConnection(loop, socket, namespace, options)))
+        dialer.get()
+                .onSuccess(duct -> connected.complete(new HubConnection(loop, duct, namespace, tokens, options)))
                 .onFailure(failure -> connected.completeExceptionally(Errors.unreachable(namespace, failure)));
         return connected;
     }

@@ -3,11 +3,11 @@ package io.millrace.client.internal;
 import io.millrace.amqp.internal.AnonymousSasl;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.DirectLink;
+import io.millrace.amqp.internal.Duct;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
 import io.millrace.amqp.internal.Pump;
-import io.vertx.core.net.NetSocket;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -42,12 +42,12 @@ final class HubConnection implements Pump.Listener {
     private final Map<String, RequestChannel> channels = new HashMap<>();
     private @Nullable HubException closure;
 
-    HubConnection(EventLoop loop, NetSocket socket, ConnectionString namespace, ClientOptions options) {
+    HubConnection(EventLoop loop, Duct duct, ConnectionString namespace, TokenSource source, ClientOptions options) {
         this.loop = loop;
         this.namespace = namespace;
         this.timeout = options.timeout();
-        this.tokens = new Tokens(this, loop, options);
-        this.pump = new Pump(loop, socket, IDLE_TIMEOUT, AnonymousSasl::request, this);
+        this.tokens = new Tokens(this, source, loop, options.clock());
+        this.pump = new Pump(loop, duct, IDLE_TIMEOUT, AnonymousSasl::request, this);
         Connection connection = pump.connection();
         connection.setHostname(namespace.host());
         connection.setContainer(UUID.randomUUID().toString());

@@ -38,9 +38,7 @@ final class PartitionReceiver implements Subscription, LinkOwner {
         }
         Receiver receiver =
                 connection.openSession(this).receiver(UUID.randomUUID().toString());
-        String address =
-                "%s/ConsumerGroups/%s/Partitions/%s".formatted(request.hub(), request.group(), request.partition());
-        HubConnection.address(receiver, address, name)
+        HubConnection.address(receiver, request.address(), name)
                 .setFilter(Map.of(
                         Wire.SELECTOR,
                         new UnknownDescribedType(Wire.SELECTOR, request.start().selector())));

@@ -12,7 +12,11 @@ public interface Subscription {
      *
      * @param exclusive whether to read at owner level 0, as processors do, and so evict other readers in the group
      */
-    record Request(String hub, String group, String partition, StartPosition start, boolean exclusive) {}
+    record Request(String hub, String group, String partition, StartPosition start, boolean exclusive) {
+        String address() {
+            return "%s/ConsumerGroups/%s/Partitions/%s".formatted(hub, group, partition);
+        }
+    }
 
     /** Hears nothing more once the subscription is closed or has failed. */
     interface Listener {

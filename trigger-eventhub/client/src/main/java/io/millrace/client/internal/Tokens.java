@@ -1,74 +1,115 @@
 package io.millrace.client.internal;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.amqp.internal.Authentication;
 import io.millrace.amqp.internal.EventLoop;
-import io.millrace.amqp.internal.SasToken;
 import io.millrace.amqp.internal.Wire;
+import io.millrace.client.internal.TokenSource.Token;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Date;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a valid token on a connection for each hub that it uses. */
+/** Keeps a valid token on a connection for each address that it uses. */
 final class Tokens {
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
 
-    private record Put(CompletableFuture<?> accepted, Instant renewAt) {}
-
     private final HubConnection connection;
+    private final TokenSource source;
     private final EventLoop loop;
-    private final ClientOptions options;
-    private final Map<String, Put> byHub = new HashMap<>();
+    private final InstantSource clock;
+    private final Map<String, Claim> byAudience = new HashMap<>();
 
-    Tokens(HubConnection connection, EventLoop loop, ClientOptions options) {
+    Tokens(HubConnection connection, TokenSource source, EventLoop loop, InstantSource clock) {
         this.connection = connection;
+        this.source = source;
         this.loop = loop;
-        this.options = options;
+        this.clock = clock;
         loop.schedule(CHECK_INTERVAL, this::renew);
     }
 
-    CompletableFuture<?> authorize(String hub) {
-        return byHub.compute(
-                        hub, (unused, put) -> put == null || put.accepted().isCompletedExceptionally() ? put(hub) : put)
+    /** A key opens a whole hub. A role may be for one consumer group, so the service must be told which address is meant. */
+    CompletableFuture<?> authorize(String hub, String address) {
+        boolean byRole = connection.namespace.authentication() instanceof Authentication.Entra;
+        return byAudience
+                .computeIfAbsent(audience(byRole ? address : hub), audience -> new Claim(hub, audience))
                 .accepted();
     }
 
-    SasToken sign(String hub) {
-        return connection
-                .namespace
-                .credential()
-                .token(audience(hub), options.clock().instant().plus(options.tokenLifetime()));
+    /** The token that a management read carries. */
+    CompletableFuture<Token> forReading(String hub) {
+        return source.token(audience(hub));
     }
 
     /** Goes by the calendar, as expiry does, so that a laptop that slept renews at once. */
     private void renew() {
-        if (connection.isClosed()) {
-            return;
+        if (!connection.isClosed()) {
+            List.copyOf(byAudience.values()).forEach(Claim::renewIfDue);
+            loop.schedule(CHECK_INTERVAL, this::renew);
         }
-        Instant now = options.clock().instant();
-        byHub.replaceAll((hub, put) -> now.isBefore(put.renewAt()) ? put : put(hub));
-        loop.schedule(CHECK_INTERVAL, this::renew);
     }
 
-    /** Renews after a quarter of the lifetime, so that two renewals may fail before any link notices. */
-    private Put put(String hub) {
-        SasToken token = sign(hub);
-        Map<String, Object> request = Map.of(
-                "operation",
-                "put-token",
-                "type",
-                "servicebus.windows.net:sastoken",
-                "name",
-                audience(hub),
-                "expiration",
-                Date.from(Instant.ofEpochSecond(token.expiresAt())));
-        return new Put(
-                connection.request(Wire.CBS, hub, request, token.text()),
-                options.clock().instant().plus(options.tokenLifetime().dividedBy(4)));
+    private String audience(String path) {
+        return "sb://" + connection.namespace.host() + "/" + path;
     }
 
-    private String audience(String hub) {
-        return "sb://" + connection.namespace.host() + "/" + hub;
+    private final class Claim {
+        private final String hub;
+        private final String audience;
+        private CompletableFuture<?> putting = completedFuture(true);
+        private @Nullable Token inForce;
+        private Instant renewAt = Instant.MAX;
+
+        Claim(String hub, String audience) {
+            this.hub = hub;
+            this.audience = audience;
+        }
+
+        CompletableFuture<?> accepted() {
+            return inForce != null && clock.instant().isBefore(inForce.expiry()) ? completedFuture(true) : put();
+        }
+
+        void renewIfDue() {
+            if (!clock.instant().isBefore(renewAt)) {
+                put();
+            }
+        }
+
+        private CompletableFuture<?> put() {
+            if (putting.isDone()) {
+                putting = source.token(audience)
+                        .thenCompose(token ->
+                                token.equals(inForce) && clock.instant().isBefore(token.expiry())
+                                        // The source has no newer one yet, and is asked again at the next check.
+                                        ? completedFuture(null)
+                                        : send(token));
+            }
+            return putting;
+        }
+
+        private CompletableFuture<Void> send(Token token) {
+            Map<String, Object> request = Map.of(
+                    "operation",
+                    "put-token",
+                    "type",
+                    token.type(),
+                    "name",
+                    audience,
+                    "expiration",
+                    Date.from(token.expiry()));
+            Instant next = TokenSource.renewalTime(token, clock.instant());
+            // A refused token is not worth putting again each second.
+            renewAt = inForce == null ? Instant.MAX : next;
+            return connection.request(Wire.CBS, hub, request, token.text()).thenRun(() -> {
+                inForce = token;
+                renewAt = next;
+            });
+        }
     }
 }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.millrace.access.internal.Access;
+import io.millrace.access.internal.Settings;
+import io.millrace.amqp.internal.Authentication;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.Credential;
 import io.millrace.amqp.internal.EventEncoder;
@@ -18,7 +21,6 @@ import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
 import io.millrace.testing.internal.Certificate;
 import io.vertx.core.net.PfxOptions;
-import io.vertx.core.net.TrustOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -174,7 +176,10 @@ class HubClientTest {
             return LocalHub.KEY.token(resource, expiry);
         };
         client = new HubClient(
-                loop, new ConnectionString("localhost", hub.port(), true, counting, Optional.empty()), options(null));
+                loop,
+                new ConnectionString(
+                        "localhost", hub.port(), true, false, new Authentication.Sas(counting), Optional.empty()),
+                options(null));
         Reader renewing = read(StartPosition.OLDEST, false, 1);
         client = client(
                 hub.connectionString().replaceAll("SharedAccessKeyName=.*VALUE", "SharedAccessSignature=" + token),
@@ -198,10 +203,11 @@ class HubClientTest {
 
     @Test
     void tlsNeedsATrustedCertificateForTheRightHost() throws IOException {
-        PfxOptions right = pfx(Certificate.forHost("localhost", folder));
-        PfxOptions otherHost = pfx(Certificate.forHost("elsewhere.invalid", folder));
+        Certificate right = Certificate.forHost("localhost", folder);
+        Certificate otherHost = Certificate.forHost("elsewhere.invalid", folder);
+
         hub.close();
-        startHub(HubOptions.DEFAULTS.withTls(right));
+        startHub(HubOptions.DEFAULTS.withTls(pfx(right)));
 
         assertThat(client(hub.connectionString(), right).hub("orders").join().partitions())
                 .hasSize(4);
@@ -209,7 +215,7 @@ class HubClientTest {
                 .hasMessageContainingAll("certification path", "trusts it");
 
         hub.close();
-        startHub(HubOptions.DEFAULTS.withTls(otherHost));
+        startHub(HubOptions.DEFAULTS.withTls(pfx(otherHost)));
         assertThatThrownBy(client(hub.connectionString(), otherHost).hub("orders")::join)
                 .hasMessageContaining("name matching localhost");
     }
@@ -218,10 +224,16 @@ class HubClientTest {
     void aServerThatNeverAnswersIsGivenUp() throws IOException {
         try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             ClientOptions impatient =
-                    new ClientOptions("test", Optional.empty(), Duration.ofMillis(200), Duration.ofHours(1), now::get);
+                    new ClientOptions("test", Access.DEFAULT, Duration.ofMillis(200), Duration.ofHours(1), now::get);
             HubClient waiting = new HubClient(
                     loop,
-                    new ConnectionString("localhost", mute.getLocalPort(), true, LocalHub.KEY, Optional.empty()),
+                    new ConnectionString(
+                            "localhost",
+                            mute.getLocalPort(),
+                            true,
+                            false,
+                            new Authentication.Sas(LocalHub.KEY),
+                            Optional.empty()),
                     impatient);
 
             assertThatThrownBy(waiting.hub("orders")::join)
@@ -234,13 +246,14 @@ class HubClientTest {
         hub = LocalHub.start(folder.resolve("hub"), Map.of("orders", 4), options.withClock(now::get));
     }
 
-    private HubClient client(String connection, TrustOptions trust) {
+    private HubClient client(String connection, Certificate trust) {
         return new HubClient(loop, ConnectionString.parse("test", connection), options(trust));
     }
 
-    private ClientOptions options(TrustOptions trust) {
-        return new ClientOptions(
-                "test", Optional.ofNullable(trust), Duration.ofSeconds(30), Duration.ofHours(1), now::get);
+    private ClientOptions options(Certificate trust) {
+        Access access =
+                trust == null ? Access.DEFAULT : new Access(Settings.of(trust.asTrustSettings()), Optional::empty);
+        return new ClientOptions("test", access, Duration.ofSeconds(30), Duration.ofHours(1), now::get);
     }
 
     private static PfxOptions pfx(Certificate certificate) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of one app. */
 public record AppLedger(Store store, String app) {
+    public static final String CLOCK = Records.ROOT + "clock";
+
     private static final String FUNCTIONS = Records.ROOT + "functions/";
     private static final String MEMBER = "member.";
     private static final String PAGE = "page.";
@@ -158,10 +160,9 @@ public record AppLedger(Store store, String app) {
 
     /** Reads the store's clock, by writing a record. Members have no need to: their own record tells them. */
     public Instant storeTime() throws IOException {
-        String name = Records.ROOT + "clock";
-        Records.overwrite(store, name, Records.metadata(new Marker()));
-        return store.get(name)
-                .orElseThrow(() -> new IOException(name + " vanished"))
+        Records.overwrite(store, CLOCK, Records.metadata(new Marker()));
+        return store.get(CLOCK)
+                .orElseThrow(() -> new IOException(CLOCK + " vanished"))
                 .modified();
     }
 

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The hubs on disk: {@code DIR/HUB/hub.properties}, and a log in {@code DIR/HUB/PARTITION/}. One process holds it. */
@@ -75,7 +76,7 @@ final class HubFolder implements Closeable {
                 StandardCopyOption.ATOMIC_MOVE);
     }
 
-    List<Hub> openAll() throws IOException {
+    List<Hub> openAll(Function<String, List<String>> groupsOf) throws IOException {
         List<Hub> hubs = new ArrayList<>();
         try (DirectoryStream<Path> folders =
                 Files.newDirectoryStream(folder, hub -> Files.exists(hub.resolve(DESCRIPTION)))) {
@@ -85,8 +86,9 @@ final class HubFolder implements Closeable {
                 for (int partition = 0; partition < description.partitions(); partition++) {
                     logs.add(new FileLog(hub.resolve(Integer.toString(partition))));
                 }
+                String name = hub.getFileName().toString();
                 hubs.add(new Hub(
-                        hub.getFileName().toString(), description.createdAt(), logs.subList(firstLog, logs.size())));
+                        name, description.createdAt(), logs.subList(firstLog, logs.size()), hub, groupsOf.apply(name)));
             }
         }
         return hubs;

@@ -1,29 +1,76 @@
 package io.millrace.localhub.internal;
 
+import io.millrace.localhub.internal.auth.Gate;
+import io.millrace.localhub.internal.model.Throughput;
 import io.vertx.core.net.KeyCertOptions;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Optional;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
- * How a local hub listens and keeps events.
+ * All that a local hub is told.
  *
- * @param port for AMQP; 0 takes a free one, here and in {@code httpPort}
+ * @param name of the namespace, in the names of Capture files
+ * @param hubs by name, in any letter case; a folder may hold others too
  */
 public record HubOptions(
-        int port, int httpPort, Optional<KeyCertOptions> tls, Duration retention, InstantSource clock) {
-    public static final HubOptions DEFAULTS =
-            new HubOptions(0, 0, Optional.empty(), Duration.ofDays(7), InstantSource.system());
+        String name,
+        Listeners listeners,
+        Gate gate,
+        Throughput.Units units,
+        Duration retention,
+        Map<String, HubSettings> hubs,
+        InstantSource clock) {
+    public static final HubOptions DEFAULTS = new HubOptions(
+            "localhost",
+            Listeners.DEFAULTS,
+            Gate.OPEN,
+            Throughput.Units.UNLIMITED,
+            Duration.ofDays(7),
+            Map.of(),
+            InstantSource.system());
+
+    public HubOptions {
+        Map<String, HubSettings> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        byName.putAll(hubs);
+        hubs = Collections.unmodifiableMap(byName);
+    }
+
+    public HubOptions with(Listeners other) {
+        return new HubOptions(name, other, gate, units, retention, hubs, clock);
+    }
+
+    public HubOptions with(Gate other) {
+        return new HubOptions(name, listeners, other, units, retention, hubs, clock);
+    }
+
+    public HubOptions withRetention(Duration other) {
+        return new HubOptions(name, listeners, gate, units, other, hubs, clock);
+    }
+
+    public HubOptions withClock(InstantSource other) {
+        return new HubOptions(name, listeners, gate, units, retention, hubs, other);
+    }
 
     public HubOptions withPort(int port) {
-        return new HubOptions(port, httpPort, tls, retention, clock);
+        return with(listeners.withPorts(port, listeners.httpPort(), listeners.kafkaPort()));
     }
 
     public HubOptions withTls(KeyCertOptions tls) {
-        return new HubOptions(port, httpPort, Optional.of(tls), retention, clock);
+        return with(listeners.withTls(tls));
     }
 
-    public HubOptions withClock(InstantSource clock) {
-        return new HubOptions(port, httpPort, tls, retention, clock);
+    /** Adds hubs, or gives those that it has another number of partitions. */
+    public HubOptions withHubs(Map<String, Integer> partitionsByHub) {
+        Map<String, HubSettings> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        all.putAll(hubs);
+        partitionsByHub.forEach((hub, count) -> all.put(hub, settings(hub).withPartitions(count)));
+        return new HubOptions(name, listeners, gate, units, retention, all, clock);
+    }
+
+    HubSettings settings(String hub) {
+        return hubs.getOrDefault(hub, HubSettings.of(0));
     }
 }

@@ -122,7 +122,7 @@ class LocalHubTest {
         }
 
         try (HubFolder opened = new HubFolder(copy)) {
-            Hub orders = opened.openAll().getFirst();
+            Hub orders = opened.openAll(name -> List.of()).getFirst();
             assertThat(orders.properties())
                     .isEqualTo(new HubProperties(Instant.parse("2026-01-02T03:04:05Z"), List.of("0")));
             assertThat(readAll(orders.partition("0").log()))

@@ -112,6 +112,13 @@ final class Holdings {
                 .toList();
     }
 
+    List<HostHealth.Held> held() {
+        return tenures.values().stream()
+                .flatMap(
+                        tenure -> tenure.report().map(report -> new HostHealth.Held(report, tenure.expired())).stream())
+                .toList();
+    }
+
     /** Keeps working until successors ask, for at most {@code patience}. Completes once nothing is held. */
     CompletableFuture<Void> leave(Duration patience) {
         leaving = true;

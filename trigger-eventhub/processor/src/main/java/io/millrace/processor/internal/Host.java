@@ -7,7 +7,6 @@ import io.millrace.engine.internal.Handler;
 import io.millrace.ledger.internal.AppLedger;
 import io.millrace.ledger.internal.GroupLedger;
 import io.millrace.ledger.internal.Member;
-import io.millrace.ledger.internal.Member.PartitionReport;
 import io.millrace.ledger.internal.Member.Role;
 import io.millrace.ledger.internal.PublishedFunction;
 import io.millrace.processor.internal.env.Environment;
@@ -121,7 +120,7 @@ public final class Host {
                             function.policy(),
                             created.join(),
                             env.loop(),
-                            env.userThreads(),
+                            function.threads().orElse(env.userThreads()),
                             budget,
                             env.random().split());
                     dispatcher.permitUntil(leaseEnd);
@@ -199,12 +198,12 @@ public final class Host {
 
     private HostHealth currentHealth() {
         Set<String> problems = new LinkedHashSet<>(faults.ofTheHost());
-        Map<String, List<String>> partitions = new LinkedHashMap<>();
+        Map<String, List<HostHealth.Held>> partitions = new LinkedHashMap<>();
         runners.forEach((name, runner) -> {
-            List<PartitionReport> reports = runner.reports();
-            partitions.put(
-                    name, reports.stream().map(PartitionReport::partition).toList());
-            reports.stream()
+            List<HostHealth.Held> held = runner.holdings.held();
+            partitions.put(name, held);
+            held.stream()
+                    .map(HostHealth.Held::report)
                     .filter(report -> report.fault() != null)
                     .forEach(
                             report -> problems.add(name + ", partition " + report.partition() + ": " + report.fault()));

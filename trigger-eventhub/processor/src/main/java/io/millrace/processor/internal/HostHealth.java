@@ -1,5 +1,6 @@
 package io.millrace.processor.internal;
 
+import io.millrace.ledger.internal.Member;
 import java.util.List;
 import java.util.Map;
 
@@ -16,8 +17,11 @@ public record HostHealth(
         List<String> starting,
         List<String> stuck,
         List<String> faults,
-        Map<String, List<String>> partitions,
+        Map<String, List<Held>> partitions,
         long bufferedBytes) {
+    /** A partition that this host holds, and how many of its events have ever expired unread. */
+    public record Held(Member.PartitionReport report, long expired) {}
+
     public boolean ready() {
         return !stopping && starting.isEmpty();
     }

@@ -8,12 +8,14 @@ import io.millrace.processor.internal.partition.PartitionObserver;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 
 /**
  * A function, and the consumer group that it reads.
  *
  * @param connection the name of the group's connection, for the command line
  * @param handler makes the function, on a user thread; it is called again for as long as it throws
+ * @param threads where its calls begin, if not where all other user code runs
  */
 public record HostedFunction(
         FunctionPolicy policy,
@@ -21,6 +23,7 @@ public record HostedFunction(
         String connection,
         Source source,
         Callable<Handler> handler,
+        Optional<Executor> threads,
         PartitionObserver observer,
         Settings settings) {
     /**
@@ -31,6 +34,10 @@ public record HostedFunction(
      */
     public record Settings(Start start, String replaces, String legacyPrefix, Optional<Duration> deadLetterRetention) {
         public static final Settings DEFAULTS = new Settings(Start.Fixed.OLDEST, "", "", Optional.empty());
+    }
+
+    public HostedFunction with(Settings other) {
+        return new HostedFunction(policy, group, connection, source, handler, threads, observer, other);
     }
 
     public String name() {

@@ -2,44 +2,52 @@ package io.millrace.eventhub.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.azure.core.credential.TokenCredential;
+import io.millrace.access.internal.Access;
+import io.millrace.access.internal.Settings;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.client.internal.ClientOptions;
 import io.millrace.client.internal.HubClient;
 import io.millrace.engine.internal.Sink;
 import io.millrace.functions.internal.Binding;
-import io.millrace.functions.internal.SinkProvider;
+import io.millrace.functions.internal.Outlet;
+import io.millrace.functions.internal.Wiring;
 import io.millrace.processor.internal.env.HubSink;
-import io.quarkus.runtime.configuration.ConfigurationException;
+import io.millrace.store.internal.StorageAccount;
+import io.millrace.store.internal.Stores;
 import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
-import java.util.Locale;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import org.eclipse.microprofile.config.ConfigProvider;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The app's connections to Event Hubs, one for each name, made when a function first needs it. */
+/** The app's connections to Event Hubs and storage, one for each name, made when a function first needs it. */
 @Singleton
-public class Connections implements SinkProvider {
+public class Connections implements Outlet.Provider {
     public static final String KIND = "eventhub";
 
-    private static final String DEFAULT_SETTING = "millrace.connection";
+    /** The attribute by which a binding lets its connection's {@code EntityPath} replace the hub that it names. */
+    public static final String ENTITY_PATH_WINS = "entityPathWins";
+
+    /** The most hubs that a namespace can have. */
+    private static final int MAX_REMEMBERED = 1000;
 
     /** A hub that a binding names. */
-    record Endpoint(String connectionName, ConnectionString namespace, HubClient client, String hub) {}
+    public record Endpoint(String connectionName, ConnectionString namespace, HubClient client, String hub) {}
 
-    private final EventHubConfig config;
+    private final Instance<TokenCredential> credentials;
     private final Map<String, HubClient> clients = new HashMap<>();
+    private final Map<String, Endpoint> inUse = new LinkedHashMap<>();
+    private @Nullable Access access;
     private @Nullable EventLoop loop;
 
-    Connections(EventHubConfig config) {
-        this.config = config;
-    }
-
-    /** The setting that holds a connection with this name, which is empty for the default one. */
-    public static String setting(String name) {
-        return name.isEmpty() ? DEFAULT_SETTING : "millrace.connections." + name;
+    Connections(Instance<TokenCredential> credentials) {
+        this.credentials = credentials;
     }
 
     static String hostName() {
@@ -53,33 +61,80 @@ public class Connections implements SinkProvider {
     }
 
     @Override
+    public Outlet outlet(Binding binding, Wiring wiring) {
+        return wiring.outletTo(sink(binding));
+    }
+
     public Sink sink(Binding binding) {
         Endpoint endpoint = endpoint(binding);
         return new HubSink(endpoint.client(), endpoint.hub());
     }
 
-    synchronized Endpoint endpoint(Binding binding) {
+    public synchronized Endpoint endpoint(Binding binding) {
         String name = binding.resolve("connection");
-        String setting = setting(name);
-        // Asked for by its exact key, so that a name with a hyphen is found in the environment too.
-        String text = (name.isEmpty()
-                        ? config.connection()
-                        : ConfigProvider.getConfig().getOptionalValue(setting, String.class))
-                .orElseThrow(() -> new ConfigurationException(
+        String setting = Settings.connection(name);
+        String text = Binding.SETTINGS
+                .get(setting)
+                .orElseThrow(() -> new IllegalArgumentException(
                         "%s is not set, so there is no hub to connect to. Set %s to an Event Hubs connection string; 'millrace hub' prints one for a hub on this machine."
                                 .formatted(
-                                        setting, setting.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT))));
-        ConnectionString namespace = ConnectionString.parse(setting, text);
+                                        setting,
+                                        binding.attribute(ENTITY_PATH_WINS).isEmpty()
+                                                ? Settings.variable(setting)
+                                                : name)));
+        ConnectionString namespace =
+                ConnectionString.parse(setting, text, access().network().webSockets());
         HubClient client = clients.computeIfAbsent(
-                name, unused -> new HubClient(loop(), namespace, ClientOptions.named("millrace-" + hostName())));
-        return new Endpoint(name, namespace, client, namespace.hub(binding.resolve("value")));
+                name,
+                unused -> new HubClient(loop(), namespace, ClientOptions.named("millrace-" + hostName(), access())));
+        Endpoint endpoint = new Endpoint(
+                name,
+                namespace,
+                client,
+                namespace.hub(
+                        binding.resolve("value"),
+                        !binding.attribute(ENTITY_PATH_WINS).isEmpty()));
+        if (inUse.size() < MAX_REMEMBERED) {
+            inUse.put(name + "/" + endpoint.hub(), endpoint);
+        }
+        return endpoint;
     }
 
-    synchronized EventLoop loop() {
+    /** The hubs that have been asked for. */
+    public synchronized List<Endpoint> inUse() {
+        return List.copyOf(inUse.values());
+    }
+
+    /** The storage account with this name under {@code millrace.connections}, or for an empty name that of the checkpoints. */
+    public StorageAccount storage(String name) {
+        if (name.isEmpty()) {
+            return Stores.account(Binding.SETTINGS, access());
+        }
+        String setting = Settings.connection(name);
+        return new StorageAccount(
+                setting,
+                Binding.SETTINGS
+                        .get(setting)
+                        .orElseThrow(() -> new IllegalArgumentException(
+                                "The storage connection '%s' is not set. Set %s to a Blob Storage connection string, an account URL or file:DIR."
+                                        .formatted(name, Settings.variable(setting)))),
+                access());
+    }
+
+    public synchronized EventLoop loop() {
         if (loop == null) {
             loop = new EventLoop();
         }
         return loop;
+    }
+
+    synchronized Access access() {
+        if (access == null) {
+            access = new Access(
+                    Binding.SETTINGS,
+                    () -> credentials.isUnsatisfied() ? Optional.empty() : Optional.of(credentials.get()));
+        }
+        return access;
     }
 
     @PreDestroy

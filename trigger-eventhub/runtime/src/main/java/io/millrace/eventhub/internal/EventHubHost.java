@@ -2,9 +2,9 @@ package io.millrace.eventhub.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.millrace.api.PartitionAssigned;
-import io.millrace.api.PartitionRevoked;
 import io.millrace.eventhub.internal.Connections.Endpoint;
+import io.millrace.eventhub.internal.training.Rehearsal;
+import io.millrace.functions.internal.Binding;
 import io.millrace.functions.internal.DeployedFunction;
 import io.millrace.functions.internal.Functions;
 import io.millrace.functions.internal.FunctionsConfig;
@@ -16,7 +16,6 @@ import io.millrace.processor.internal.HostedFunction;
 import io.millrace.processor.internal.Start;
 import io.millrace.processor.internal.env.Environment;
 import io.millrace.processor.internal.env.HubSource;
-import io.millrace.processor.internal.partition.PartitionObserver;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
 import io.quarkus.runtime.ApplicationConfig;
@@ -27,6 +26,7 @@ import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
@@ -49,6 +49,8 @@ public class EventHubHost {
     private final FunctionsConfig functionsConfig;
     private final ApplicationConfig application;
     private final BeanManager beans;
+    private final Instance<PartitionWatcher> watchers;
+    private List<HostedFunction> hosted = List.of();
     private volatile @Nullable Host host;
 
     EventHubHost(
@@ -57,7 +59,9 @@ public class EventHubHost {
             EventHubConfig config,
             FunctionsConfig functionsConfig,
             ApplicationConfig application,
-            BeanManager beans) {
+            BeanManager beans,
+            Instance<PartitionWatcher> watchers) {
+        this.watchers = watchers;
         this.functions = functions;
         this.connections = connections;
         this.config = config;
@@ -68,18 +72,20 @@ public class EventHubHost {
 
     /** Last among the observers, so that the app's own start-up is done before its first event. */
     void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER + 1000) StartupEvent event) {
+        if (config.trainingRun()) {
+            Thread.ofPlatform()
+                    .name("millrace-training")
+                    .start(() -> Quarkus.asyncExit(Rehearsal.run(functions.threads())));
+            return;
+        }
         if (config.stopAtEndOfInput()) {
             Thread.ofPlatform().daemon().name("millrace-input").start(EventHubHost::exitAtEndOfInput);
         }
         try {
             List<DeployedFunction> deployed = functions.triggeredBy(Connections.KIND);
             if (!deployed.isEmpty()) {
-                List<HostedFunction> hosted =
-                        deployed.stream().map(this::hosted).toList();
-                Host created = new Host(
-                        Environment.real(connections.loop(), store(deployed), functions.threads()), options(), hosted);
-                host = created;
-                created.start();
+                hosted = deployed.stream().map(this::hosted).toList();
+                run(store(deployed), hosted);
             }
         } catch (IllegalArgumentException badSetting) {
             // Quarkus prints this kind alone, without a stack trace.
@@ -92,14 +98,42 @@ public class EventHubHost {
         stop().join();
     }
 
+    /** Stops the host, and starts another with its records in this store, and with each function at the present end of its hub. */
+    public void startAfresh(Store store) {
+        stop().join();
+        if (!hosted.isEmpty()) {
+            run(
+                    store,
+                    hosted.stream()
+                            .map(function -> function.with(
+                                    new HostedFunction.Settings(Start.Fixed.LATEST, "", "", Optional.empty())))
+                            .toList());
+        }
+    }
+
+    /** The functions that are switched on. */
+    public List<HostedFunction> hosted() {
+        return hosted;
+    }
+
+    public String app() {
+        return application.name().orElse("app");
+    }
+
     CompletableFuture<Void> stop() {
         Host running = host;
         return running == null ? completedFuture(null) : running.stop();
     }
 
     /** Empty if the app has no function to run. */
-    Optional<CompletableFuture<HostHealth>> health() {
+    public Optional<CompletableFuture<HostHealth>> health() {
         return Optional.ofNullable(host).map(Host::health);
+    }
+
+    private void run(Store store, List<HostedFunction> toHost) {
+        Host created = new Host(Environment.real(connections.loop(), store, functions.threads()), options(), toHost);
+        host = created;
+        created.start();
     }
 
     private static void exitAtEndOfInput() {
@@ -131,7 +165,11 @@ public class EventHubHost {
                 endpoint.connectionName(),
                 new HubSource(endpoint.client(), endpoint.hub(), group, true),
                 function.handler(),
-                new CdiEvents(name, beans),
+                Optional.of(function.threads()),
+                new Observers(
+                        name,
+                        beans,
+                        watchers.stream().map(watcher -> watcher.of(name)).toList()),
                 new HostedFunction.Settings(
                         start,
                         tuning.replaces().orElse(""),
@@ -148,7 +186,7 @@ public class EventHubHost {
                     "millrace.storage is not set. Set MILLRACE_STORAGE to the Blob Storage connection string that all of this app's "
                             + "instances share. Only beside the local hub is a folder the default, since an instance with checkpoints of its own would take partitions from the others.");
         }
-        return Stores.open(config.storage().orElse(Stores.LOCAL_DEFAULT), config.storageContainer());
+        return Stores.open(Binding.SETTINGS, connections.access());
     }
 
     private HostOptions options() {
@@ -160,19 +198,6 @@ public class EventHubHost {
             throw new ConfigurationException(
                     "millrace.buffer-size must be at least 4M, to hold a few of the largest events.");
         }
-        return new HostOptions(
-                application.name().orElse("app"), Connections.hostName(), bufferSize, functionsConfig.drainTime());
-    }
-
-    private record CdiEvents(String function, BeanManager beans) implements PartitionObserver {
-        @Override
-        public void assigned(String partition) {
-            beans.getEvent().select(PartitionAssigned.class).fire(new PartitionAssigned(function, partition));
-        }
-
-        @Override
-        public void revoked(String partition, boolean lost) {
-            beans.getEvent().select(PartitionRevoked.class).fire(new PartitionRevoked(function, partition, lost));
-        }
+        return new HostOptions(app(), Connections.hostName(), bufferSize, functionsConfig.drainTime());
     }
 }

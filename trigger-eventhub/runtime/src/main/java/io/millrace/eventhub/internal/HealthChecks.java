@@ -45,7 +45,11 @@ public class HealthChecks {
             health.starting().forEach(function -> response.withData(function, "starting"));
             health.partitions()
                     .forEach((function, partitions) -> response.withData(
-                            function, (health.stopping() ? "stopping, " : "") + "on partitions " + partitions));
+                            function,
+                            (health.stopping() ? "stopping, " : "") + "on partitions "
+                                    + partitions.stream()
+                                            .map(held -> held.report().partition())
+                                            .toList()));
             showFaults(health, response);
             return health.ready();
         });

@@ -2,14 +2,15 @@ package io.millrace.functions.deployment.internal;
 
 import io.millrace.functions.internal.FunctionDescription;
 import io.quarkus.builder.item.MultiBuildItem;
+import java.util.Optional;
 import org.jboss.jandex.MethodInfo;
 
-/** A function whose signature has been checked. */
+/** A function that has been checked. Any reader of annotations or settings may produce one. */
 public final class FunctionBuildItem extends MultiBuildItem {
-    final MethodInfo method;
+    final Optional<MethodInfo> method;
     private final FunctionDescription description;
 
-    FunctionBuildItem(MethodInfo method, FunctionDescription description) {
+    public FunctionBuildItem(Optional<MethodInfo> method, FunctionDescription description) {
         this.method = method;
         this.description = description;
     }

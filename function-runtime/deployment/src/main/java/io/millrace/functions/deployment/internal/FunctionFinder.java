@@ -13,11 +13,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jboss.jandex.AnnotationInstance;
 import org.jboss.jandex.AnnotationTarget;
 import org.jboss.jandex.ClassInfo;
@@ -27,15 +27,20 @@ import org.jboss.jandex.MethodInfo;
 
 /** Reads our annotations into function descriptions. */
 final class FunctionFinder {
-    private static final Pattern NAME = Pattern.compile("(?=.{1,63}$)[a-z][a-z0-9]*(-[a-z0-9]+)*");
 
     private final IndexView index;
     private final Map<DotName, BindingAnnotationBuildItem> served = new HashMap<>();
     private final List<BeanInfo> beans;
+    private final Set<DotName> servedBodies;
     private final Mistakes mistakes = new Mistakes();
 
     /** {@code index} must be able to find classes outside the app, for the annotations' own. */
-    FunctionFinder(IndexView index, List<BindingAnnotationBuildItem> annotations, List<BeanInfo> beans) {
+    FunctionFinder(
+            IndexView index,
+            List<BindingAnnotationBuildItem> annotations,
+            List<BodyTypeBuildItem> bodies,
+            List<BeanInfo> beans) {
+        this.servedBodies = bodies.stream().map(item -> item.type).collect(Collectors.toSet());
         this.index = index;
         this.beans = beans;
         annotations.forEach(item -> served.put(item.annotation, item));
@@ -48,15 +53,16 @@ final class FunctionFinder {
                 .flatMap(type -> type.methods().stream())
                 .filter(method -> !method.isSynthetic())
                 .forEach(method -> describe(method).ifPresent(function -> {
-                    FunctionBuildItem other = byName.put(function.name(), new FunctionBuildItem(method, function));
+                    FunctionBuildItem other =
+                            byName.put(function.name(), new FunctionBuildItem(Optional.of(method), function));
                     if (other != null) {
                         mistakes.add(
                                 method,
                                 "is named '%s', as %s.%s() is"
                                         .formatted(
                                                 function.name(),
-                                                other.method.declaringClass().name(),
-                                                other.method.name()),
+                                                other.description().className(),
+                                                other.description().methodName()),
                                 "Set another with the trigger's 'name' attribute");
                     }
                 }));
@@ -66,40 +72,48 @@ final class FunctionFinder {
 
     private Optional<FunctionDescription> describe(MethodInfo method) {
         List<AnnotationInstance> triggers = new ArrayList<>();
-        Map<Integer, Binding> outputs = new TreeMap<>();
+        Map<Integer, AnnotationInstance> inputs = new TreeMap<>();
+        Map<Integer, AnnotationInstance> outputs = new TreeMap<>();
         boolean allServed = true;
         for (AnnotationInstance annotation : method.annotations()) {
             BindingAnnotationBuildItem item = served.get(annotation.name());
             if (item == null) {
-                allServed &= !lacksExtension(method, annotation);
+                allServed &= !annotation.runtimeVisible() || !lacksExtension(method, annotation.name(), "@");
             } else if (item.role == Role.TRIGGER) {
                 triggers.add(annotation);
-            } else if (outputs.put(position(annotation.target()), binding(annotation)) != null) {
+            } else if (item.role == Role.INPUT) {
+                inputs.put(position(annotation.target()), annotation);
+            } else if (outputs.put(position(annotation.target()), annotation) != null) {
                 mistakes.add(
                         method, "has two output annotations in one place", "Add an Output<T> parameter for the second");
             }
         }
-        if (allServed && (triggers.size() > 1 || (triggers.isEmpty() && !outputs.isEmpty()))) {
+        if (allServed && (triggers.size() > 1 || (triggers.isEmpty() && outputs.size() + inputs.size() > 0))) {
             mistakes.add(
                     method,
                     triggers.isEmpty()
-                            ? "has an output but no trigger, so it would never be called"
+                            ? "has an " + (outputs.isEmpty() ? "input" : "output")
+                                    + " but no trigger, so it would never be called"
                             : "has several triggers",
                     "Give it exactly one trigger annotation");
         }
         return allServed && triggers.size() == 1
-                ? Optional.of(describe(method, binding(triggers.getFirst()), outputs))
+                ? Optional.of(describe(method, binding(triggers.getFirst()), inputs, outputs))
                 : Optional.empty();
     }
 
-    private FunctionDescription describe(MethodInfo method, Binding trigger, Map<Integer, Binding> outputs) {
+    private FunctionDescription describe(
+            MethodInfo method,
+            Binding trigger,
+            Map<Integer, AnnotationInstance> inputs,
+            Map<Integer, AnnotationInstance> outputs) {
         String given = trigger.attributes().getOrDefault("name", "");
-        String name = given.isEmpty() ? kebabCase(method.name()) : given;
-        if (!NAME.matcher(name).matches()) {
+        String name = given.isEmpty() ? Names.kebabCase(method.name()) : given;
+        if (!Names.isValid(name)) {
             mistakes.add(
                     method,
                     "is named '" + name + "', which environment variables could not refer to",
-                    "Set the trigger's 'name' to at most 63 lower-case letters, digits and hyphens, such as 'check-reading'");
+                    "Set the trigger's 'name' to at most 128 lower-case letters, digits and hyphens, such as 'check-reading'");
         }
         Ordering ordering = Ordering.valueOf(trigger.attributes().getOrDefault("ordering", Ordering.PARTITION.name()));
         String key = trigger.attributes().getOrDefault("key", "");
@@ -112,8 +126,14 @@ final class FunctionFinder {
             mistakes.add(
                     method, "has a key but does not order by it", "Add ordering = Ordering.KEY, or remove the key");
         }
+        Signature signature = new Signature(method, inputs.keySet(), outputs.keySet(), mistakes);
+        FunctionDescription.Input input = signature.check();
+        if (!servedBodies.contains(signature.body(input).name())) {
+            lacksExtension(method, signature.body(input).name(), "");
+        }
         return new FunctionDescription(
                 name,
+                FunctionDescription.BEAN_MODEL,
                 beanId(method),
                 method.declaringClass().name().toString(),
                 method.name(),
@@ -123,8 +143,20 @@ final class FunctionFinder {
                 trigger,
                 ordering,
                 key,
-                new Signature(method, outputs.keySet(), mistakes).check(),
-                outputs);
+                input,
+                checked(inputs, signature, input),
+                checked(outputs, signature, input));
+    }
+
+    private Map<Integer, Binding> checked(
+            Map<Integer, AnnotationInstance> annotations, Signature signature, FunctionDescription.Input input) {
+        Map<Integer, Binding> bindings = new TreeMap<>();
+        annotations.forEach((position, annotation) -> bindings.put(
+                position,
+                requireNonNull(served.get(annotation.name()))
+                        .check
+                        .apply(signature.use(position, binding(annotation), input, index))));
+        return bindings;
     }
 
     private String beanId(MethodInfo method) {
@@ -139,13 +171,13 @@ final class FunctionFinder {
         return bean.map(BeanInfo::getIdentifier).orElse("");
     }
 
-    private boolean lacksExtension(MethodInfo method, AnnotationInstance annotation) {
-        ClassInfo type = annotation.runtimeVisible() ? index.getClassByName(annotation.name()) : null;
+    private boolean lacksExtension(MethodInfo method, DotName used, String sigil) {
+        ClassInfo type = used.toString().matches("[\\w$]+(\\.[\\w$]+)+") ? index.getClassByName(used) : null;
         AnnotationInstance providedBy = type == null ? null : type.declaredAnnotation(ProvidedBy.class);
         if (providedBy != null) {
             mistakes.add(
                     method,
-                    "uses @" + annotation.name().withoutPackagePrefix() + ", whose extension is missing",
+                    "uses " + sigil + used.withoutPackagePrefix() + ", whose extension is missing",
                     "Add the dependency io.millrace:" + providedBy.value().asString());
         }
         return providedBy != null;
@@ -161,11 +193,5 @@ final class FunctionFinder {
         return target.kind() == AnnotationTarget.Kind.METHOD_PARAMETER
                 ? target.asMethodParameter().position()
                 : FunctionDescription.RESULT;
-    }
-
-    private static String kebabCase(String methodName) {
-        return methodName
-                .replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_+", "-")
-                .toLowerCase(Locale.ROOT);
     }
 }

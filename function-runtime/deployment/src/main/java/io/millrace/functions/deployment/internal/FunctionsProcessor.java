@@ -3,9 +3,14 @@ package io.millrace.functions.deployment.internal;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.api.Decoder;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
+import io.millrace.functions.internal.CallWrapper;
+import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.Functions;
+import io.millrace.functions.internal.FunctionsConfig;
 import io.millrace.functions.internal.FunctionsRecorder;
-import io.millrace.functions.internal.SinkProvider;
+import io.millrace.functions.internal.Inlet;
+import io.millrace.functions.internal.Outlet;
+import io.millrace.functions.internal.ProgrammingModel;
 import io.quarkus.arc.deployment.AutoAddScopeBuildItem;
 import io.quarkus.arc.deployment.BeanDiscoveryFinishedBuildItem;
 import io.quarkus.arc.deployment.InvokerFactoryBuildItem;
@@ -19,14 +24,19 @@ import io.quarkus.deployment.annotations.ExecutionTime;
 import io.quarkus.deployment.annotations.Record;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
+import io.quarkus.deployment.builditem.nativeimage.ReflectiveClassBuildItem;
+import io.quarkus.deployment.builditem.nativeimage.ReflectiveHierarchyBuildItem;
 import io.quarkus.deployment.recording.RecorderContext;
 import io.quarkus.runtime.RuntimeValue;
+import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.enterprise.invoke.Invoker;
 import jakarta.inject.Singleton;
 import java.lang.constant.ClassDesc;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jboss.jandex.DotName;
 
 /** The build steps that turn annotated methods into the {@link Functions} bean. */
@@ -48,11 +58,13 @@ class FunctionsProcessor {
     void findFunctions(
             CombinedIndexBuildItem index,
             List<BindingAnnotationBuildItem> annotations,
+            List<BodyTypeBuildItem> bodies,
             BeanDiscoveryFinishedBuildItem discovery,
             BuildProducer<FunctionBuildItem> functions) {
         new FunctionFinder(
                         index.getComputingIndex(),
                         annotations,
+                        bodies,
                         discovery.beanStream().classBeans().collect())
                 .find(index.getIndex().getKnownClasses())
                 .forEach(functions::produce);
@@ -60,9 +72,39 @@ class FunctionsProcessor {
 
     @BuildStep
     void keepWhatIsLookedUp(List<FunctionBuildItem> functions, BuildProducer<UnremovableBeanBuildItem> unremovable) {
-        unremovable.produce(UnremovableBeanBuildItem.beanTypes(Decoder.class, SinkProvider.class, ObjectMapper.class));
+        unremovable.produce(UnremovableBeanBuildItem.beanTypes(
+                Decoder.class,
+                Outlet.Provider.class,
+                Inlet.Provider.class,
+                ProgrammingModel.class,
+                CallWrapper.class,
+                ObjectMapper.class));
         functions.forEach(function -> unremovable.produce(
                 UnremovableBeanBuildItem.beanClassNames(function.description().className())));
+    }
+
+    /** For a native executable: each function's method, and all that it takes and gives. */
+    @BuildStep
+    void registerPayloads(
+            List<FunctionBuildItem> functions,
+            BuildProducer<ReflectiveClassBuildItem> classes,
+            BuildProducer<ReflectiveHierarchyBuildItem> payloads) {
+        classes.produce(ReflectiveClassBuildItem.builder(FunctionsConfig.class.getDeclaredClasses())
+                .methods()
+                .build());
+        functions.stream().flatMap(function -> function.method.stream()).forEach(method -> {
+            classes.produce(ReflectiveClassBuildItem.builder(
+                            method.declaringClass().name().toString())
+                    .methods()
+                    .build());
+            Stream.concat(Stream.of(method.returnType()), method.parameterTypes().stream())
+                    .forEach(type -> payloads.produce(ReflectiveHierarchyBuildItem.builder(type)
+                            .ignoreTypePredicate(name -> name.toString()
+                                            .matches("(java|io\\.millrace\\.api|io\\.smallrye|com\\.microsoft)\\..*")
+                                    || ReflectiveHierarchyBuildItem.DefaultIgnoreTypePredicate.INSTANCE.test(name))
+                            .source("Millrace function " + method.name())
+                            .build()));
+        });
     }
 
     /** Without a key for the name, Quarkus cannot tell an environment variable's hyphens from its dots, and ignores it. */
@@ -70,7 +112,8 @@ class FunctionsProcessor {
     void declareTheirNames(
             List<FunctionBuildItem> functions, BuildProducer<RunTimeConfigurationDefaultBuildItem> defaults) {
         functions.forEach(function -> defaults.produce(new RunTimeConfigurationDefaultBuildItem(
-                "millrace.functions." + function.description().name() + ".enabled", "true")));
+                "millrace.functions." + function.description().name() + ".max-concurrency",
+                FunctionsConfig.MAX_CONCURRENCY)));
     }
 
     @BuildStep
@@ -82,7 +125,19 @@ class FunctionsProcessor {
             FunctionsRecorder recorder,
             RecorderContext context) {
         Map<String, RuntimeValue<Invoker<Object, Object>>> invokers = new TreeMap<>();
+        Map<String, FunctionDescription> byName = new HashMap<>();
         for (FunctionBuildItem function : functions) {
+            FunctionDescription other = byName.put(function.description().name(), function.description());
+            if (other != null) {
+                throw new ConfigurationException("Two functions or channels are named '%s', in %s and %s. Rename one."
+                        .formatted(
+                                other.name(),
+                                other.className(),
+                                function.description().className()));
+            }
+            if (!function.description().model().equals(FunctionDescription.BEAN_MODEL)) {
+                continue;
+            }
             BeanInfo bean = discovery
                     .beanStream()
                     .filter(candidate -> candidate
@@ -90,8 +145,10 @@ class FunctionsProcessor {
                             .equals(function.description().beanId()))
                     .firstResult()
                     .orElseThrow();
-            ClassDesc invoker =
-                    invokerFactory.createInvoker(bean, function.method).build().getClassDesc();
+            ClassDesc invoker = invokerFactory
+                    .createInvoker(bean, function.method.orElseThrow())
+                    .build()
+                    .getClassDesc();
             String className = invoker.packageName().isEmpty()
                     ? invoker.displayName()
                     : invoker.packageName() + "." + invoker.displayName();

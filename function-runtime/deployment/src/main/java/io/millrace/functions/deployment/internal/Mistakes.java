@@ -8,14 +8,14 @@ import java.util.TreeSet;
 import org.jboss.jandex.MethodInfo;
 
 /** Gathers what is wrong with an app's functions, so that one build reports it all. */
-final class Mistakes {
+public final class Mistakes {
     private final Set<String> found = new TreeSet<>();
 
-    void add(MethodInfo method, String problem, String fix) {
+    public void add(MethodInfo method, String problem, String fix) {
         found.add("%s.%s() %s. %s.".formatted(method.declaringClass().name(), method.name(), problem, fix));
     }
 
-    void failIfAny() {
+    public void failIfAny() {
         if (!found.isEmpty()) {
             DefinitionException failure =
                     new DefinitionException("Millrace found %d mistake%s in this app's functions:%s"

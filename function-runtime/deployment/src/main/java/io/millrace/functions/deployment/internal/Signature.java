@@ -4,6 +4,7 @@ import io.millrace.api.Event;
 import io.millrace.api.Invocation;
 import io.millrace.api.Output;
 import io.millrace.api.OutputEvent;
+import io.millrace.functions.internal.Binding;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.FunctionDescription.Input;
 import io.smallrye.mutiny.Multi;
@@ -21,12 +22,13 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jboss.jandex.IndexView;
 import org.jboss.jandex.MethodInfo;
 import org.jboss.jandex.Type;
 import org.jboss.jandex.VoidType;
 
 /** Checks the form of a function's method, and says which parameter takes the events. */
-record Signature(MethodInfo method, Set<Integer> boundOutputs, Mistakes mistakes) {
+record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> boundOutputs, Mistakes mistakes) {
     private static final String INPUT_FORMS = "T, Event<T>, List<T> or List<Event<T>>";
     private static final Set<String> ASYNC = names(Uni.class, CompletionStage.class, CompletableFuture.class);
     private static final Set<String> CONTAINERS = names(List.class, ArrayList.class, Optional.class);
@@ -58,6 +60,33 @@ record Signature(MethodInfo method, Set<Integer> boundOutputs, Mistakes mistakes
         return input(inputs.getFirst());
     }
 
+    Type body(Input input) {
+        Type parameter = input.index() < method.parametersCount() ? method.parameterType(input.index()) : VoidType.VOID;
+        Type element = input.batch() ? argument(parameter) : parameter;
+        return input.withMetadata() ? argument(element) : element;
+    }
+
+    /** Describes the binding of a parameter, or of the result, to its extension. */
+    BindingAnnotationBuildItem.Use use(int position, Binding binding, Input input, IndexView index) {
+        Type declared = position == FunctionDescription.RESULT ? method.returnType() : method.parameterType(position);
+        if (boundInputs.contains(position)) {
+            return new BindingAnnotationBuildItem.Use(
+                    method, binding, input.batch(), body(input), declared, false, index, mistakes);
+        }
+        Type result = isAny(declared, ASYNC) ? argument(declared) : declared;
+        boolean wrapped = isAny(result, CONTAINERS) || is(result, Output.class);
+        Type value = wrapped ? argument(result) : result;
+        return new BindingAnnotationBuildItem.Use(
+                method,
+                binding,
+                input.batch(),
+                body(input),
+                is(value, OutputEvent.class) ? argument(value) : value,
+                wrapped && !is(result, Optional.class),
+                index,
+                mistakes);
+    }
+
     private boolean isInput(int index) {
         Type type = method.parameterType(index);
         boolean isOutput = is(type, Output.class);
@@ -72,7 +101,10 @@ record Signature(MethodInfo method, Set<Integer> boundOutputs, Mistakes mistakes
                     "has an output annotation on parameter " + (index + 1) + ", which is not an Output",
                     "Make its type Output<T>");
         }
-        return !isOutput && !boundOutputs.contains(index) && !is(type, Invocation.class);
+        return !isOutput
+                && !boundInputs.contains(index)
+                && !boundOutputs.contains(index)
+                && !is(type, Invocation.class);
     }
 
     private Input input(int index) {

@@ -1,9 +1,5 @@
 package io.millrace.eventhub.deployment.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
 import io.millrace.api.EventHubOutput;
 import io.millrace.api.EventHubTrigger;
 import io.millrace.eventhub.internal.Connections;
@@ -12,22 +8,25 @@ import io.millrace.eventhub.internal.EventHubHost;
 import io.millrace.eventhub.internal.HealthChecks;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
-import io.millrace.functions.deployment.internal.FunctionBuildItem;
-import io.millrace.functions.internal.Binding;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
+import io.quarkus.deployment.Capabilities;
+import io.quarkus.deployment.Capability;
+import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
-import io.quarkus.deployment.builditem.GeneratedResourceBuildItem;
 import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.builditem.ShutdownListenerBuildItem;
+import io.quarkus.deployment.metrics.MetricsCapabilityBuildItem;
+import io.quarkus.runtime.metrics.MetricsFactory;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Plugs the Event Hubs annotations and host into an app. */
 class EventHubProcessor {
     static final String FEATURE = "millrace-eventhub";
+    private static final String WATCHERS = "io.millrace.eventhub.internal.watch";
 
     @BuildStep
     FeatureBuildItem feature() {
@@ -49,27 +48,23 @@ class EventHubProcessor {
                 .build();
     }
 
-    /** Lets {@code millrace run} create the app's hubs before any instance has run. */
+    /** By name, since loading either class would fail without its library. */
     @BuildStep
-    GeneratedResourceBuildItem listHubs(List<FunctionBuildItem> functions) {
-        String lines = functions.stream()
-                .flatMap(function -> function.description().bindings())
-                .filter(binding -> binding.kind().equals(Connections.KIND))
-                .map(binding -> binding.attributes().get("connection") + " " + withDefaultsOfTheBuild(binding) + "\n")
-                .distinct()
-                .collect(joining());
-        return new GeneratedResourceBuildItem("META-INF/millrace/hubs", lines.getBytes(UTF_8));
-    }
-
-    /** A hub's name, in which each placeholder has for its default what the app's own properties say. */
-    private static String withDefaultsOfTheBuild(Binding binding) {
-        return Binding.PLACEHOLDER
-                .matcher(binding.attributes().getOrDefault("value", ""))
-                .replaceAll(found -> Matcher.quoteReplacement("${" + found.group(1) + ":"
-                        + ConfigProvider.getConfig()
-                                .getOptionalValue(found.group(1), String.class)
-                                .orElse(requireNonNullElse(found.group(2), ""))
-                        + "}"));
+    void watchers(
+            Capabilities capabilities,
+            Optional<MetricsCapabilityBuildItem> metrics,
+            BuildProducer<AdditionalBeanBuildItem> beans) {
+        if (metrics.filter(present -> present.metricsSupported(MetricsFactory.MICROMETER))
+                .isPresent()) {
+            beans.produce(AdditionalBeanBuildItem.unremovableOf(WATCHERS + ".Meters"));
+        }
+        if (capabilities.isPresent(Capability.OPENTELEMETRY_TRACER)
+                && Stream.of("quarkus.otel.enabled", "quarkus.otel.traces.enabled")
+                        .allMatch(name -> ConfigProvider.getConfig()
+                                .getOptionalValue(name, Boolean.class)
+                                .orElse(true))) {
+            beans.produce(AdditionalBeanBuildItem.unremovableOf(WATCHERS + ".Spans"));
+        }
     }
 
     @BuildStep
@@ -80,7 +75,14 @@ class EventHubProcessor {
     /** The SDK logs each failed request as an error, with a text that can quote its signature. We report them ourselves. */
     @BuildStep
     List<RunTimeConfigurationDefaultBuildItem> quietTheStorageSdk() {
-        return Stream.of("com.azure.core.implementation.http", "com.azure.core.http", "com.azure.storage")
+        return Stream.of(
+                        "com.azure.core.implementation.http",
+                        "com.azure.core.http",
+                        "com.azure.storage",
+                        "com.azure.identity",
+                        "com.azure.core.credential",
+                        "com.azure.core.implementation.AccessTokenCache",
+                        "com.microsoft.aad")
                 .map(category -> new RunTimeConfigurationDefaultBuildItem(
                         "quarkus.log.category.\"" + category + "\".level", "OFF"))
                 .toList();

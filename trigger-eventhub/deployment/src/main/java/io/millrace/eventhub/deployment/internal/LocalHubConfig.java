@@ -4,6 +4,8 @@ import io.quarkus.runtime.annotations.ConfigPhase;
 import io.quarkus.runtime.annotations.ConfigRoot;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** The local hub that dev mode and tests start when no connection is set. */
 @ConfigMapping(prefix = "millrace-local-hub")
@@ -16,4 +18,7 @@ public interface LocalHubConfig {
     /** How many partitions each hub gets. */
     @WithDefault("4")
     int partitions();
+
+    /** A config file for the local hub, for Kafka, Capture, throttling or further hubs. It must keep the emulator's key, and have no TLS. */
+    Optional<Path> config();
 }

@@ -1,9 +1,9 @@
 package io.millrace.eventhub.deployment.internal;
 
+import io.millrace.access.internal.Settings;
 import io.millrace.eventhub.internal.Connections;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
 import io.millrace.functions.internal.Binding;
-import io.millrace.functions.internal.FunctionDescription;
 import io.quarkus.deployment.IsDevServicesSupportedByLaunchMode;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
@@ -13,7 +13,6 @@ import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.dev.devservices.DevServicesConfig;
 import io.quarkus.deployment.pkg.builditem.BuildSystemTargetBuildItem;
 import io.quarkus.runtime.LaunchMode;
-import io.quarkus.runtime.configuration.ConfigUtils;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -31,25 +30,24 @@ class LocalHubProcessor {
     @BuildStep(onlyIf = {IsDevServicesSupportedByLaunchMode.class, DevServicesConfig.Enabled.class})
     void startLocalHub(
             List<FunctionBuildItem> functions,
+            List<HubUseBuildItem> others,
             LocalHubConfig config,
             LaunchModeBuildItem launch,
             BuildSystemTargetBuildItem target,
             CuratedApplicationShutdownBuildItem shutdown,
             BuildProducer<RunTimeConfigurationDefaultBuildItem> defaults)
             throws IOException {
-        List<Binding> local = functions.stream()
-                .map(FunctionBuildItem::description)
-                .flatMap(FunctionDescription::bindings)
+        List<Binding> local = HubUseBuildItem.all(functions, others)
                 .filter(LocalHubProcessor::needsLocalHub)
                 .toList();
         if (local.isEmpty()) {
             return;
         }
         Map<String, Integer> hubs = new TreeMap<>();
-        // The app itself will say that a hub has no name.
+        // The app itself will say that a hub has no name. One that each call names cannot be known here.
         local.stream()
                 .map(binding -> binding.resolve("value"))
-                .filter(hub -> !hub.isEmpty())
+                .filter(hub -> !hub.isEmpty() && !hub.contains("{"))
                 .forEach(hub -> hubs.put(hub, config.partitions()));
         boolean forTests = launch.getLaunchMode() == LaunchMode.TEST;
         LocalHubService service = forTests ? null : devModeService;
@@ -58,7 +56,7 @@ class LocalHubProcessor {
             shutdown.addCloseTask(service::close, false);
             devModeService = forTests ? devModeService : service;
         }
-        String connection = service.serve(hubs, config.port());
+        String connection = service.serve(hubs, config);
 
         local.stream()
                 .map(LocalHubProcessor::connectionSetting)
@@ -70,11 +68,19 @@ class LocalHubProcessor {
         }
     }
 
+    /** Gives a sentence on how it went. */
+    static String sendInDevMode(String hub, String key, String body) {
+        return devModeService == null
+                ? "The app is connected to a hub of its own. Use 'millrace send' for that."
+                : devModeService.send(hub, key, body);
+    }
+
     private static boolean needsLocalHub(Binding binding) {
-        return binding.kind().equals(Connections.KIND) && !ConfigUtils.isPropertyNonEmpty(connectionSetting(binding));
+        return binding.kind().equals(Connections.KIND)
+                && Binding.SETTINGS.get(connectionSetting(binding)).isEmpty();
     }
 
     private static String connectionSetting(Binding binding) {
-        return Connections.setting(binding.resolve("connection"));
+        return Settings.connection(binding.resolve("connection"));
     }
 }

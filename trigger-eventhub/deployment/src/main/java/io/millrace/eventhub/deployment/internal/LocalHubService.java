@@ -1,13 +1,22 @@
 package io.millrace.eventhub.deployment.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.access.internal.Settings;
+import io.millrace.engine.internal.Failures;
+import io.millrace.functions.internal.Binding;
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
+import io.millrace.localhub.internal.config.ConfigFile;
+import io.millrace.store.internal.Stores;
 import io.quarkus.deployment.util.FileUtil;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +34,21 @@ final class LocalHubService {
     }
 
     /** Returns the connection string, which stays the same when a live reload adds a hub. */
-    String serve(Map<String, Integer> hubs, int port) throws IOException {
+    String serve(Map<String, Integer> hubs, LocalHubConfig config) throws IOException {
         if (hub != null && hubs.equals(served)) {
             return hub.connectionString();
         }
-        int samePort = hub == null ? port : hub.port();
+        int samePort = hub == null ? config.port() : hub.port();
         stopHub();
-        hub = LocalHub.start(folder.resolve("hub"), hubs, HubOptions.DEFAULTS.withPort(samePort));
+        HubOptions options = config.config().isEmpty()
+                ? HubOptions.DEFAULTS
+                : ConfigFile.read(
+                        config.config().get(),
+                        HubOptions.DEFAULTS,
+                        Binding.SETTINGS.or(Settings.of(Map.of(Stores.SETTING, storage()))));
+        Map<String, Integer> further = new HashMap<>(hubs);
+        further.keySet().removeIf(options.hubs()::containsKey);
+        hub = LocalHub.start(folder.resolve("hub"), further, samePort == 0 ? options : options.withPort(samePort));
         served = hubs;
         Path settings = Files.writeString(
                 folder.resolve("env"),
@@ -43,6 +60,13 @@ final class LocalHubService {
                         "The local hub has %s. To use the command line on it: source %s"
                                 .formatted(String.join(", ", hubs.keySet()), settings));
         return hub.connectionString();
+    }
+
+    String send(String hubName, String key, String body) {
+        return requireNonNull(hub)
+                .send(hubName, key.isEmpty() ? null : key, body.getBytes(UTF_8))
+                .handle((unused, failure) -> failure == null ? "Sent to " + hubName + "." : Failures.message(failure))
+                .join();
     }
 
     String storage() {

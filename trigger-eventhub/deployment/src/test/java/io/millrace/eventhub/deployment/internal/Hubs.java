@@ -3,6 +3,7 @@ package io.millrace.eventhub.deployment.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import io.millrace.access.internal.Access;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
@@ -12,6 +13,7 @@ import io.millrace.amqp.internal.WireEvent;
 import io.millrace.client.internal.ClientOptions;
 import io.millrace.client.internal.HubClient;
 import io.millrace.client.internal.Subscription;
+import io.millrace.functions.internal.Binding;
 import io.millrace.ledger.internal.AppLedger;
 import io.millrace.ledger.internal.DeadLetter;
 import io.millrace.store.Store;
@@ -34,7 +36,9 @@ class Hubs {
 
     private final EventLoop loop = new EventLoop();
     private final HubClient client = new HubClient(
-            loop, ConnectionString.parse("test", setting("millrace.connection")), ClientOptions.named("test"));
+            loop,
+            ConnectionString.parse("test", setting("millrace.connection")),
+            ClientOptions.named("test", Access.DEFAULT));
     private final Map<String, List<WireEvent>> seen = new ConcurrentHashMap<>();
 
     /** An app of these classes, on hubs of one partition. */
@@ -88,7 +92,7 @@ class Hubs {
     }
 
     Store store() {
-        return Stores.open(setting("millrace.storage"), Stores.DEFAULT_CONTAINER);
+        return Stores.open(Binding.SETTINGS, Access.DEFAULT);
     }
 
     @PreDestroy

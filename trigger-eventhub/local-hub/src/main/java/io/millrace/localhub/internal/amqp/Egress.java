@@ -3,19 +3,24 @@ package io.millrace.localhub.internal.amqp;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.amqp.internal.EventEncoder;
+import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
 import io.millrace.amqp.internal.Pump;
 import io.millrace.amqp.internal.StartPosition;
 import io.millrace.amqp.internal.Transfers;
 import io.millrace.amqp.internal.Wire;
+import io.millrace.localhub.internal.auth.Address;
 import io.millrace.localhub.internal.log.EventLog;
+import io.millrace.localhub.internal.model.Hub;
 import io.millrace.localhub.internal.model.Namespace;
 import io.millrace.localhub.internal.model.Partition;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.qpid.proton.amqp.DescribedType;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.messaging.Source;
@@ -42,10 +47,17 @@ final class Egress implements Attachment, Partition.Reader {
     private long sent;
     private @Nullable HubException eviction;
 
-    Egress(Sender link, Partition partition, String group, Runnable access, Namespace namespace, Pump pump) {
+    private final Hub hub;
+    private final EventLoop loop;
+    private boolean slowed;
+
+    /** The address is {@code HUB/consumergroups/GROUP/partitions/ID}. */
+    Egress(Sender link, Hub hub, Address address, Runnable access, Namespace namespace, Pump pump, EventLoop loop) {
         this.link = link;
-        this.partition = partition;
-        this.group = group;
+        this.hub = hub;
+        this.loop = loop;
+        this.partition = hub.partition(address.part(4));
+        this.group = address.part(2);
         this.access = access;
         this.namespace = namespace;
         this.pump = pump;
@@ -63,7 +75,10 @@ final class Egress implements Attachment, Partition.Reader {
             throw eviction;
         }
         access.run();
-        if (link.getCredit() <= 0 || pump.socketFull() || link.getSession().getOutgoingBytes() > BYTES_PER_TURN) {
+        if (link.getCredit() <= 0
+                || pump.socketFull()
+                || link.getSession().getOutgoingBytes() > BYTES_PER_TURN
+                || waitsForThroughput()) {
             return;
         }
         byte[] metrics =
@@ -82,6 +97,9 @@ final class Egress implements Attachment, Partition.Reader {
                     : event;
             Transfers.send(link, sent++, 0, message).settle();
             bytes += message.length;
+            if (!namespace.delivered(hub, event.length)) {
+                break;
+            }
             if (sent % EVENTS_PER_ENCODING == 0) {
                 pump.encodeQueued();
             }
@@ -121,6 +139,19 @@ final class Egress implements Attachment, Partition.Reader {
     public void evicted(HubException reason) {
         eviction = reason;
         pump.flushSoon();
+    }
+
+    private boolean waitsForThroughput() {
+        Duration wait = slowed ? Duration.ZERO : namespace.throughput().egressWait();
+        if (!wait.isZero()) {
+            slowed = true;
+            // Links that wake at different times share what there is, where the first in line would take it all.
+            loop.schedule(wait.plusMillis(ThreadLocalRandom.current().nextInt(50)), () -> {
+                slowed = false;
+                pump.flushSoon();
+            });
+        }
+        return slowed;
     }
 
     private static StartPosition start(Source source) {

@@ -69,6 +69,8 @@ final class Ingress implements Attachment {
             }
             taker.take(message, format);
             return Accepted.getInstance();
+        } catch (HubException refused) {
+            return rejected(refused);
         } catch (MalformedEventException | IllegalArgumentException invalid) {
             return rejected(new HubException(Kind.NOT_ALLOWED, String.valueOf(invalid.getMessage())));
         }

@@ -7,7 +7,7 @@ import io.millrace.amqp.internal.PartitionProperties;
 import io.millrace.amqp.internal.Transfers;
 import io.millrace.amqp.internal.Wire;
 import io.millrace.amqp.internal.WireEvent;
-import io.millrace.localhub.internal.model.Address;
+import io.millrace.localhub.internal.auth.Address;
 import io.millrace.localhub.internal.model.Hub;
 import io.millrace.localhub.internal.model.Namespace;
 import java.util.Comparator;
@@ -91,7 +91,9 @@ final class Nodes {
 
     private Map<String, Object> read(Message request) {
         String name = field(request, "name");
-        namespace.authorize(field(request, "security_token"), Address.parse(name + "/" + Wire.MANAGEMENT));
+        grants.verify(field(request, "security_token"))
+                .widenedToItsHub()
+                .require(Address.parse(name), null, namespace.now());
         Hub hub = namespace.hub(name);
         String type = field(request, "type");
         if (!field(request, "operation").equals("READ")

@@ -1,6 +1,7 @@
 package io.millrace.localhub.internal.amqp;
 
 import io.millrace.amqp.internal.AnonymousSasl;
+import io.millrace.amqp.internal.Duct;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
@@ -8,11 +9,11 @@ import io.millrace.amqp.internal.HubException.Kind;
 import io.millrace.amqp.internal.Pump;
 import io.millrace.amqp.internal.Wire;
 import io.millrace.amqp.internal.WireEvent;
-import io.millrace.localhub.internal.model.Address;
+import io.millrace.localhub.internal.auth.Address;
+import io.millrace.localhub.internal.auth.Right;
 import io.millrace.localhub.internal.model.Hub;
 import io.millrace.localhub.internal.model.Namespace;
 import io.millrace.localhub.internal.model.Partition;
-import io.vertx.core.net.NetSocket;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -31,21 +32,27 @@ import org.jspecify.annotations.Nullable;
 public final class Peer implements Pump.Listener {
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(4);
 
+    private static final int MAX_LINKS = 20_000;
+
     private final Namespace namespace;
     private final Pump pump;
     private final Grants grants;
     private final Nodes nodes;
     private final Map<Link, Attachment> attachments = new LinkedHashMap<>();
 
-    private Peer(Namespace namespace, EventLoop loop, NetSocket socket) {
+    private final EventLoop loop;
+
+    private Peer(Namespace namespace, EventLoop loop, Duct duct, String address) {
         this.namespace = namespace;
-        this.grants = new Grants(namespace);
+        this.loop = loop;
+        this.grants = new Grants(namespace, address);
         this.nodes = new Nodes(namespace, grants);
-        this.pump = new Pump(loop, socket, IDLE_TIMEOUT, AnonymousSasl::serve, this);
+        this.pump = new Pump(loop, duct, IDLE_TIMEOUT, AnonymousSasl::serve, this);
     }
 
-    public static void serve(Namespace namespace, EventLoop loop, NetSocket socket) {
-        new Peer(namespace, loop, socket).pump.flushSoon();
+    /** {@code address} is the client's IP address. */
+    public static void serve(Namespace namespace, EventLoop loop, Duct duct, String address) {
+        new Peer(namespace, loop, duct, address).pump.flushSoon();
     }
 
     @Override
@@ -86,6 +93,9 @@ public final class Peer implements Pump.Listener {
 
     private void attach(Link link) {
         try {
+            if (attachments.size() >= MAX_LINKS) {
+                throw new HubException(Kind.OVER_QUOTA, "A connection may hold " + MAX_LINKS + " links.");
+            }
             Attachment attachment = link instanceof Sender sender ? outgoing(sender) : incoming((Receiver) link);
             link.setSource(link.getRemoteSource());
             link.setTarget(link.getRemoteTarget());
@@ -107,11 +117,14 @@ public final class Peer implements Pump.Listener {
             return nodes.replyLink(link, address);
         }
         if (!address.matches("*", "consumergroups", "*", "partitions", "*")) {
-            throw unknown(address);
+            throw Namespace.notFound(address);
         }
-        Runnable access = grants.require(address);
-        Partition partition = namespace.hub(address.part(0)).partition(address.part(4));
-        return new Egress(link, partition, address.part(2), access, namespace, pump);
+        Runnable access = grants.require(address, Right.LISTEN);
+        Hub hub = namespace.hub(address.part(0));
+        if (!hub.hasGroup(address.part(2))) {
+            throw Namespace.notFound(hub.name() + "/ConsumerGroups/" + address.part(2));
+        }
+        return new Egress(link, hub, address, access, namespace, pump, loop);
     }
 
     private Attachment incoming(Receiver link) {
@@ -123,9 +136,9 @@ public final class Peer implements Pump.Listener {
             return new Ingress(link, () -> {}, (message, format) -> nodes.answer(link, address, message));
         }
         if (!address.matches("*") && !address.matches("*", "partitions", "*")) {
-            throw unknown(address);
+            throw Namespace.notFound(address);
         }
-        Runnable access = grants.require(address);
+        Runnable access = grants.require(address, Right.SEND);
         Hub hub = namespace.hub(address.part(0));
         Partition fixed = address.matches("*") ? null : hub.partition(address.part(2));
         return new Ingress(link, access, (message, format) -> publish(hub, fixed, new WireEvent(message), format));
@@ -142,7 +155,7 @@ public final class Peer implements Pump.Listener {
         if (key != null) {
             EventEncoder.checkKey(key);
         }
-        (fixed == null ? hub.route(key) : fixed).append(events, key, namespace.now());
+        namespace.publish(hub, fixed == null ? hub.route(key) : fixed, events, key);
     }
 
     private void work(Link link) {
@@ -170,9 +183,5 @@ public final class Peer implements Pump.Listener {
 
     private void forget(Link link) {
         Optional.ofNullable(attachments.remove(link)).ifPresent(Attachment::detached);
-    }
-
-    private static HubException unknown(Address address) {
-        return new HubException(Kind.NOT_FOUND, "The messaging entity '" + address + "' could not be found.");
     }
 }

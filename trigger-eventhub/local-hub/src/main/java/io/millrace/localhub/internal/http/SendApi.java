@@ -6,7 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
-import io.millrace.localhub.internal.model.Address;
+import io.millrace.localhub.internal.auth.Address;
+import io.millrace.localhub.internal.auth.Right;
 import io.millrace.localhub.internal.model.Hub;
 import io.millrace.localhub.internal.model.Namespace;
 import io.vertx.core.buffer.Buffer;
@@ -16,14 +17,14 @@ import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 
 /** Serves {@code POST /HUB/messages}, {@code /HUB/partitions/ID/messages} and {@code /HUB/publishers/NAME/messages}. */
-public final class SendApi {
+final class SendApi {
     private final Namespace namespace;
 
-    public SendApi(Namespace namespace) {
+    SendApi(Namespace namespace) {
         this.namespace = namespace;
     }
 
-    public void handle(HttpServerRequest request) {
+    void handle(HttpServerRequest request) {
         Buffer body = Buffer.buffer();
         // Past the limit the rest is read and dropped, because most clients see no answer until they have sent it all.
         request.handler(chunk -> {
@@ -54,7 +55,12 @@ public final class SendApi {
                 || !(address.matches("*", "messages") || toPartition || asPublisher)) {
             throw new HubException(Kind.NOT_FOUND, "Events are sent with POST /HUB/messages.");
         }
-        namespace.authorize(requireNonNullElse(request.getHeader("Authorization"), ""), address);
+        namespace
+                .gate()
+                .verify(
+                        requireNonNullElse(request.getHeader("Authorization"), ""),
+                        request.remoteAddress().hostAddress())
+                .require(address, Right.SEND, namespace.now());
         Hub hub = namespace.hub(address.part(0));
         if (body.length() > Hub.MAX_MESSAGE_SIZE) {
             throw Hub.tooLarge(request.bytesRead());
@@ -64,10 +70,10 @@ public final class SendApi {
         if (key != null) {
             EventEncoder.checkKey(key);
         }
-        (toPartition ? hub.partition(address.part(2)) : hub.route(key)).append(batch.events(), key, namespace.now());
+        namespace.publish(hub, toPartition ? hub.partition(address.part(2)) : hub.route(key), batch.events(), key);
     }
 
-    private static void refuse(HttpServerRequest request, int status, Exception reason) {
+    static void refuse(HttpServerRequest request, int status, Exception reason) {
         request.response()
                 .setStatusCode(status)
                 .putHeader("Content-Type", "text/plain; charset=utf-8")

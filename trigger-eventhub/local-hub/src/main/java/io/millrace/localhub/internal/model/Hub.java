@@ -4,8 +4,11 @@ import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
 import io.millrace.amqp.internal.HubProperties;
 import io.millrace.localhub.internal.log.EventLog;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +20,19 @@ public final class Hub {
     private final String name;
     private final Instant createdAt;
     private final List<Partition> partitions;
+    private final Path folder;
+    private final Set<String> groups = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Traffic traffic = new Traffic();
     private int nextInTurn;
 
-    public Hub(String name, Instant createdAt, List<? extends EventLog> logs) {
+    /**
+     * @param folder for what belongs to the hub beside its events, and goes when it does
+     * @param groups its consumer groups beside {@code $Default}; with none, any name will do
+     */
+    public Hub(String name, Instant createdAt, List<? extends EventLog> logs, Path folder, List<String> groups) {
         this.name = name;
+        this.folder = folder;
+        this.groups.addAll(groups);
         this.createdAt = createdAt;
         this.partitions = logs.stream().map(Partition::new).toList();
     }
@@ -33,6 +45,18 @@ public final class Hub {
 
     public String name() {
         return name;
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    public boolean hasGroup(String group) {
+        return groups.isEmpty() || groups.contains(group) || group.equalsIgnoreCase("$Default");
     }
 
     public HubProperties properties() {

@@ -40,8 +40,11 @@ public final class DeadLetterWriter {
         DeadLetters letters = context.app().deadLetters(context.function());
         Instant now = context.env().loop().now();
         return fault.retry(
-                () -> open,
-                () -> context.env().deadLetterIo().run(() -> store(letters, (HubEvent) event, cause, failures, now)));
+                        () -> open,
+                        () -> context.env()
+                                .deadLetterIo()
+                                .run(() -> store(letters, (HubEvent) event, cause, failures, now)))
+                .thenRun(() -> context.observer().deadLettered(event.partition()));
     }
 
     Optional<String> fault() {

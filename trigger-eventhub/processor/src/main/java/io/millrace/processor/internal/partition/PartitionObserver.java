@@ -9,4 +9,7 @@ public interface PartitionObserver {
 
     /** Unless the partition was {@code lost}, its next owner waits for this to return. */
     default void revoked(String partition, boolean lost) {}
+
+    /** Unlike the others, this runs on the loop and must not block. */
+    default void deadLettered(String partition) {}
 }

@@ -152,6 +152,11 @@ public final class Tenure {
                 fault.orElse(null)));
     }
 
+    /** How many of the partition's events have ever expired unread. */
+    public long expired() {
+        return feed == null ? 0 : feed.progress().lineage().expired();
+    }
+
     private CompletableFuture<Boolean> assign() {
         CompletableFuture<?> observed =
                 context.env().userCode().run(() -> context.observer().assigned(partition));

@@ -1,0 +1,102 @@
+package io.millrace.azure.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
+import io.millrace.engine.internal.Call;
+import io.millrace.engine.internal.Incoming;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a trigger's argument of its events' bodies. */
+final class Bodies {
+    /** The events whose bodies could be read, and the argument for them. */
+    record Read(List<Incoming> events, @Nullable Object argument) {}
+
+    interface Reader {
+        @Nullable
+        Object read(byte[] body);
+    }
+
+    private final Shape shape;
+    private final boolean many;
+    private final Reader reader;
+
+    Bodies(Type parameter, boolean many, String dataType) {
+        this.shape = Shape.of(parameter);
+        this.many = many;
+        Type each = many ? shape.element().orElse(JsonElement.class) : shape.type();
+        if (many && shape.element().isEmpty()) {
+            reader = body -> dataType.isEmpty() ? asJson(text(body)) : new JsonPrimitive(text(body));
+        } else if (many && dataType.isEmpty() && each == String.class) {
+            reader =
+                    body -> Json.strictly(text(body)).map(JsonElement::toString).orElseGet(() -> text(body));
+        } else {
+            reader = reader(each);
+        }
+    }
+
+    /** How one body or blob becomes a type. An empty one becomes the type's empty value. */
+    static Reader reader(Type type) {
+        Shape shape = Shape.of(type);
+        if (shape.optional()) {
+            Reader inner = reader(shape.type());
+            return body -> shape.wrap(body.length == 0 ? null : inner.read(body));
+        }
+        if (type == byte[].class) {
+            return body -> body;
+        }
+        if (type == Byte[].class) {
+            return body ->
+                    IntStream.range(0, body.length).mapToObj(i -> body[i]).toArray(Byte[]::new);
+        }
+        if (type == String.class) {
+            return Bodies::text;
+        }
+        Class<?> raw = shape.raw();
+        String empty = raw == boolean.class || raw == Boolean.class
+                ? "false"
+                : raw.isPrimitive() || Number.class.isAssignableFrom(raw)
+                        ? "0"
+                        : raw.isArray() || Iterable.class.isAssignableFrom(raw) ? "[]" : "{}";
+        return body -> Json.GSON.fromJson(text(body).isBlank() ? empty : text(body), type);
+    }
+
+    /** A body that cannot be read is rejected, and left out. */
+    Read read(Call call) {
+        List<Incoming> events = new ArrayList<>(call.events().size());
+        List<@Nullable Object> values = new ArrayList<>(call.events().size());
+        for (Incoming event : call.events()) {
+            try {
+                byte[] body = event.body();
+                values.add(!many && shape.optional() && body.length == 0 ? null : reader.read(body));
+                events.add(event);
+            } catch (RuntimeException unreadable) {
+                call.reject(event, unreadable);
+            }
+        }
+        return new Read(events, events.isEmpty() ? null : shape.wrap(argument(values)));
+    }
+
+    private @Nullable Object argument(List<@Nullable Object> values) {
+        if (!many) {
+            return values.getFirst();
+        }
+        return shape.element().isPresent()
+                ? shape.of(values)
+                : values.stream().map(String::valueOf).collect(joining(",", "[", "]"));
+    }
+
+    private static JsonElement asJson(String text) {
+        return Json.strictly(text).orElseGet(() -> new JsonPrimitive(text));
+    }
+
+    private static String text(byte[] body) {
+        return new String(body, UTF_8);
+    }
+}

@@ -1,0 +1,126 @@
+package io.millrace.azure.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.azure.core.util.BinaryData;
+import com.azure.storage.queue.QueueClient;
+import com.azure.storage.queue.QueueServiceClient;
+import com.azure.storage.queue.QueueServiceClientBuilder;
+import com.azure.storage.queue.QueueServiceVersion;
+import com.azure.storage.queue.models.QueueErrorCode;
+import com.azure.storage.queue.models.QueueStorageException;
+import io.millrace.engine.internal.Failures;
+import io.millrace.engine.internal.Sink;
+import io.millrace.store.internal.Blobs;
+import io.millrace.store.internal.StorageAccount;
+import io.millrace.store.internal.StorageErrors;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The queues of one storage account. An output's key is its queue's name, a slash, and anything. */
+final class QueueSink implements Sink {
+    private static final int MAX_MESSAGE_SIZE = 64 << 10;
+
+    private interface Queues {
+        void add(String queue, String message) throws IOException;
+    }
+
+    private final String setting;
+    private final boolean base64;
+    private final Executor io;
+    private final Queues queues;
+
+    QueueSink(StorageAccount account, boolean base64, Executor io) {
+        this.setting = account.setting();
+        this.base64 = base64;
+        this.io = io;
+        this.queues = account.folder().isPresent() ? inAFolder(account.blobs()) : inAzure(account);
+    }
+
+    @Override
+    public byte[] encode(
+            @Nullable String key, byte[] body, @Nullable String contentType, Map<String, Object> properties) {
+        return base64 ? Base64.getEncoder().encode(body) : body;
+    }
+
+    /** A request takes one message, and a retry should repeat no other. */
+    @Override
+    public int batchBytes() {
+        return -1;
+    }
+
+    @Override
+    public CompletionStage<Void> write(@Nullable String key, List<byte[]> outputs) {
+        return CompletableFuture.runAsync(
+                () -> outputs.forEach(message -> add(requireNonNull(key).split("/", 2)[0], message)), io);
+    }
+
+    @Override
+    public String toString() {
+        return "the queues of " + setting;
+    }
+
+    private void add(String queue, byte[] message) {
+        if (message.length > MAX_MESSAGE_SIZE) {
+            throw new Refused("A message of %d bytes, as it is encoded, is over a queue's limit of %d."
+                    .formatted(message.length, MAX_MESSAGE_SIZE));
+        }
+        try {
+            queues.add(queue, new String(message, UTF_8));
+        } catch (IOException failure) {
+            throw new CompletionException(failure);
+        }
+    }
+
+    /** Each message is a file, at {@code FOLDER/queues/QUEUE/}. */
+    private static Queues inAFolder(Blobs files) {
+        return (queue, message) -> files.put(
+                "queues/" + queue + "/" + System.currentTimeMillis() + "-" + UUID.randomUUID(),
+                BinaryData.fromString(message),
+                null);
+    }
+
+    private static Queues inAzure(StorageAccount account) {
+        QueueServiceClient service = account.client(
+                new QueueServiceClientBuilder()
+                        .serviceVersion(QueueServiceVersion.V2020_12_06)
+                        .retryOptions(StorageAccount.NO_RETRIES),
+                "queue",
+                Duration.ofSeconds(30),
+                QueueServiceClientBuilder::buildClient);
+        return (name, message) -> {
+            try {
+                send(service.getQueueClient(name), message);
+            } catch (RuntimeException failure) {
+                IOException explained = StorageErrors.explain(failure, "the queue " + name, account.setting());
+                if (failure instanceof QueueStorageException refused
+                        && QueueErrorCode.INVALID_XML_DOCUMENT.equals(refused.getErrorCode())) {
+                    throw new Refused(Failures.message(explained));
+                }
+                throw explained;
+            }
+        };
+    }
+
+    private static void send(QueueClient queue, String message) {
+        try {
+            queue.sendMessage(message);
+        } catch (QueueStorageException refused) {
+            if (refused.getStatusCode() != 404) {
+                throw refused;
+            }
+            queue.createIfNotExists();
+            queue.sendMessage(message);
+        }
+    }
+}

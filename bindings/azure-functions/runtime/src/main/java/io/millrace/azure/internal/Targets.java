@@ -1,0 +1,164 @@
+package io.millrace.azure.internal;
+
+import com.azure.core.util.BinaryData;
+import io.millrace.access.internal.Settings;
+import io.millrace.appsettings.internal.FunctionApp;
+import io.millrace.blob.internal.BlobBindings;
+import io.millrace.blob.internal.BlobConfig;
+import io.millrace.blob.internal.Template;
+import io.millrace.engine.internal.Call;
+import io.millrace.engine.internal.Incoming;
+import io.millrace.engine.internal.Sink;
+import io.millrace.eventhub.internal.Connections;
+import io.millrace.functions.internal.Binding;
+import io.millrace.functions.internal.Outlet;
+import io.millrace.functions.internal.Payload;
+import io.millrace.functions.internal.Wiring;
+import io.millrace.store.internal.Blobs;
+import io.millrace.store.internal.StorageAccount;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Where the inputs and outputs of Azure's annotations lead. */
+@Singleton
+public class Targets {
+    public static final String QUEUE = "queue";
+
+    /** Takes the value that a call has left in one output. */
+    interface Destination {
+        void write(Call call, Incoming event, Object value) throws IOException;
+    }
+
+    /** Gives a blob's content, or null if it is missing. */
+    interface Origin {
+        byte @Nullable [] read(Incoming event) throws IOException;
+    }
+
+    private final Connections connections;
+    private final BlobBindings blobs;
+    private final BlobConfig limits;
+    private final Map<String, QueueSink> queues = new ConcurrentHashMap<>();
+
+    Targets(Connections connections, BlobBindings blobs, BlobConfig limits) {
+        this.connections = connections;
+        this.blobs = blobs;
+        this.limits = limits;
+    }
+
+    Destination destination(Binding binding, Expressions expressions, Wiring wiring) {
+        return switch (binding.kind()) {
+            case Connections.KIND -> hub(binding, expressions, wiring);
+            case QUEUE -> queue(binding, expressions);
+            default ->
+                blob(
+                        binding,
+                        expressions,
+                        wiring.function().inputs().values().stream()
+                                .anyMatch(input -> input.kind().equals(BlobBindings.KIND)));
+        };
+    }
+
+    /** It reads on every call, as Azure does. */
+    Origin origin(Binding binding, Expressions expressions) {
+        Blobs account = blobs.blobs(storage(binding));
+        Template path = path(binding);
+        int limit = Math.clamp(limits.cacheSize().asLongValue(), 1, Integer.MAX_VALUE - 8);
+        return event -> {
+            String name = expressions.expand(path, event);
+            try (InputStream in = account.open(name)) {
+                byte[] content = in.readNBytes(limit);
+                if (in.read() >= 0) {
+                    throw new IOException("The blob %s is over the limit of %d bytes. Raise millrace.blob.cache-size."
+                            .formatted(name, limit));
+                }
+                return content;
+            } catch (NoSuchFileException missing) {
+                return null;
+            }
+        };
+    }
+
+    /** As in Azure, an event that a function sends has no key. */
+    private Destination hub(Binding binding, Expressions expressions, Wiring wiring) {
+        Template name = Template.parse(binding.resolve("value"));
+        Outlet fixed = name.expressions().isEmpty() ? wiring.outlet(binding) : null;
+        return (call, event, value) -> {
+            Outlet.Writer writer = (fixed != null
+                            ? fixed
+                            : wiring.outlet(named(binding, expressions.expand(name, event))))
+                    .open(call, List.of(event));
+            Values.messages(value).forEach(message -> writer.add(null, message, Map.of()));
+        };
+    }
+
+    private Destination queue(Binding binding, Expressions expressions) {
+        boolean base64 = !new FunctionApp(Binding.SETTINGS)
+                .host("extensions:queues:messageEncoding")
+                .orElse("")
+                .equalsIgnoreCase("none");
+        QueueSink sink = queues.computeIfAbsent(
+                storage(binding), connection -> new QueueSink(connections.storage(connection), base64, blobs.writes()));
+        Template name = Template.parse(binding.resolve("value"));
+        return (call, event, value) -> {
+            String queue = expressions.expand(name, event).toLowerCase(Locale.ROOT);
+            if (!StorageAccount.isContainerName(queue)) {
+                throw new IllegalArgumentException(
+                        "'" + queue + "' is no queue name. It needs 3 to 63 letters, digits and single hyphens.");
+            }
+            String key = queue + "/" + event.partition();
+            Values.messages(value)
+                    .forEach(message -> call.emit(sink, key, sink.encode(key, message.bytes(), null, Map.of())));
+        };
+    }
+
+    /** A function that reads blobs too may count on its next call finding what this one wrote, so it cannot leave the write for later. */
+    private Destination blob(Binding binding, Expressions expressions, boolean atOnce) {
+        Sink sink = blobs.sink(storage(binding));
+        Blobs account = blobs.blobs(storage(binding));
+        Template path = path(binding);
+        return (call, event, value) -> {
+            String name = expressions.expand(path, event);
+            Payload content = Values.one(value);
+            if (atOnce) {
+                account.put(name, BinaryData.fromBytes(content.bytes()), content.contentType());
+            } else {
+                call.emit(sink, name, sink.encode(name, content.bytes(), content.contentType(), Map.of()));
+            }
+        };
+    }
+
+    private static Template path(Binding binding) {
+        try {
+            return Template.ofPath(binding.resolve("value"));
+        } catch (IllegalArgumentException bad) {
+            throw new IllegalArgumentException(
+                    "The blob path '" + binding.attribute("value") + "' cannot be used: " + bad.getMessage(), bad);
+        }
+    }
+
+    private static Binding named(Binding binding, String hub) {
+        if (!hub.matches("[\\w.-]+")) {
+            throw new IllegalArgumentException("'" + hub + "' is no hub name.");
+        }
+        Map<String, String> attributes = new HashMap<>(binding.attributes());
+        attributes.put("value", hub);
+        return new Binding(binding.kind(), attributes);
+    }
+
+    /** Where the app has no {@code AzureWebJobsStorage}, the account of the checkpoints stands in for it. */
+    private static String storage(Binding binding) {
+        String name = binding.resolve("connection");
+        return name.equals(FunctionApp.STORAGE)
+                        && Binding.SETTINGS.get(Settings.connection(name)).isEmpty()
+                ? ""
+                : name;
+    }
+}

@@ -1,0 +1,2 @@
+name: Millrace Azure Functions
+description: Runs Event Hubs functions written for Azure Functions

@@ -1,0 +1,2 @@
+name: Millrace Blob Storage
+description: Blob inputs and outputs for Millrace functions

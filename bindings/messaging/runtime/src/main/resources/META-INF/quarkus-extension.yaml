@@ -1,0 +1,2 @@
+name: Millrace Messaging
+description: Azure Event Hubs for Reactive Messaging

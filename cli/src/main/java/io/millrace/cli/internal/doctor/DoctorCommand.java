@@ -1,0 +1,115 @@
+package io.millrace.cli.internal.doctor;
+
+import io.millrace.access.internal.Settings;
+import io.millrace.cli.internal.session.AppJar;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Subcommand;
+import io.millrace.cli.internal.session.Terminal;
+import io.millrace.ledger.internal.AppDescription;
+import io.millrace.ledger.internal.AppDescription.HubName;
+import io.millrace.ledger.internal.AppDescription.Trigger;
+import io.millrace.ledger.internal.AppLedger;
+import io.millrace.store.Store;
+import io.millrace.store.internal.BlobStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** Checks an app against the hubs and the store that the environment leads to. */
+@Command(
+        name = "doctor",
+        description =
+                "Check connections, rights, consumer groups and checkpoints, and say where each function would begin.")
+public final class DoctorCommand extends Subcommand {
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "APP.jar",
+            description = "The app to be deployed (default: those that have run with this store).")
+    @Nullable
+    Path jar;
+
+    @Override
+    protected int run(Session caller, Terminal terminal) throws IOException {
+        Findings findings = new Findings(terminal);
+        try (Session session = jar == null ? caller.with(caller.environment()) : new AppJar(jar).session(caller)) {
+            findings.heading("Storage");
+            Optional<Instant> storeTime = findings.attempt(() -> checkStore(session.store(), findings));
+            List<AppDescription> apps = jar != null
+                    ? List.of(new AppJar(jar).description())
+                    : storeTime.isPresent() ? published(session.store()) : List.of();
+            if (apps.isEmpty()) {
+                checkConnectionAlone(session, findings);
+            }
+            for (AppDescription app : apps) {
+                app.triggers()
+                        .forEach(trigger -> new FunctionCheck(session, app.name(), trigger, findings).run(storeTime));
+                app.outputs().forEach(output -> checkOutput(session, output, findings));
+            }
+        }
+        return findings.conclude();
+    }
+
+    private static Instant checkStore(Store store, Findings findings) throws IOException {
+        Instant now = new AppLedger(store, "doctor").storeTime();
+        AppLedger.allFunctions(store);
+        findings.fine("Records can be written and listed in " + store + ".");
+        if (store instanceof BlobStore blobs) {
+            try {
+                if (blobs.keepsVersions(AppLedger.CLOCK) || blobs.isHierarchical()) {
+                    findings.warn(
+                            "The account has versioning or a hierarchical namespace, which slows checkpoints. Microsoft advises one with neither, and without soft delete.");
+                }
+            } catch (IOException notForThisRole) {
+                findings.warn(
+                        "The account's features cannot be read. Check that it has no versioning, soft delete or hierarchical namespace.");
+            }
+        }
+        return now;
+    }
+
+    private static List<AppDescription> published(Store store) throws IOException {
+        return AppLedger.allFunctions(store).stream()
+                .filter(function -> !function.retired())
+                .map(function -> new AppDescription(
+                        function.app(),
+                        List.of(new Trigger(
+                                function.name(),
+                                new HubName(
+                                        function.connection(), function.group().hub(), false),
+                                function.group().name())),
+                        List.of(),
+                        Map.of()))
+                .toList();
+    }
+
+    private static void checkConnectionAlone(Session session, Findings findings) {
+        findings.heading("Connection");
+        findings.attempt(() -> session.connection(""))
+                .ifPresent(connection -> findings.warn("The setting for " + connection
+                        + " is well formed, but no function is known to try it with. Name the app's jar."));
+    }
+
+    private static void checkOutput(Session session, HubName output, Findings findings) {
+        Settings settings = session.settings();
+        findings.heading("Output to " + output.hub());
+        if (Settings.PLACEHOLDER.matcher(output.hub()).replaceAll("").contains("{")) {
+            findings.warn("Each call names this hub, so it cannot be checked.");
+            return;
+        }
+        findings.attempt(() -> {
+                    String connection = settings.fill(output.connection());
+                    String hub =
+                            session.connection(connection).hub(settings.fill(output.hub()), output.entityPathWins());
+                    session.client(connection).checkSending(hub).join();
+                    return "The hub '%s' at %s may be sent to.".formatted(hub, session.connection(connection));
+                })
+                .ifPresent(findings::fine);
+    }
+}

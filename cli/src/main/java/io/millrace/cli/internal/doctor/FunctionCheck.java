@@ -1,0 +1,187 @@
+package io.millrace.cli.internal.doctor;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.access.internal.Settings;
+import io.millrace.amqp.internal.ConnectionString;
+import io.millrace.amqp.internal.HubException;
+import io.millrace.amqp.internal.HubProperties;
+import io.millrace.amqp.internal.PartitionProperties;
+import io.millrace.amqp.internal.StartPosition;
+import io.millrace.amqp.internal.WireEvent;
+import io.millrace.cli.internal.session.Session;
+import io.millrace.cli.internal.session.Terminal;
+import io.millrace.client.internal.Subscription;
+import io.millrace.ledger.internal.AppDescription;
+import io.millrace.ledger.internal.Checkpoint;
+import io.millrace.ledger.internal.Group;
+import io.millrace.ledger.internal.GroupLedger;
+import io.millrace.ledger.internal.Ownership;
+import io.millrace.ledger.internal.Reader;
+import io.millrace.ledger.internal.Stored;
+import io.millrace.processor.internal.Start;
+import io.millrace.processor.internal.env.HubSource;
+import io.millrace.processor.internal.env.Source;
+import io.millrace.processor.internal.partition.Positions;
+import io.millrace.store.internal.Stores;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Checks one function's hub and consumer group, and works out where it would begin. */
+record FunctionCheck(Session session, String app, AppDescription.Trigger trigger, Findings findings) {
+    /** Within the service's quota of management reads, beside those of running hosts. */
+    private static final int PARTITIONS_AT_ONCE = 50;
+
+    private record Feed(Source source, Group group, HubProperties hub) {}
+
+    /** {@code storeTime} is empty if the store cannot be used. */
+    void run(Optional<Instant> storeTime) {
+        findings.heading("Function " + trigger.function());
+        if (setting("enabled")
+                .filter(enabled -> enabled.matches("(?i)false|0|no|off"))
+                .isPresent()) {
+            findings.fine("It is switched off.");
+            return;
+        }
+        findings.attempt(this::connect).ifPresent(feed -> {
+            findings.attempt(() -> listen(feed)).ifPresent(findings::fine);
+            storeTime
+                    .flatMap(now -> findings.attempt(() -> positions(feed, now)))
+                    .ifPresent(findings::fine);
+        });
+    }
+
+    private Feed connect() {
+        Settings settings = session.settings();
+        String name = settings.fill(trigger.hub().connection());
+        ConnectionString connection = session.connection(name);
+        if (!connection.isLocal() && settings.get(Stores.SETTING).isEmpty()) {
+            findings.problem("MILLRACE_STORAGE is not set, and the app refuses to start without it.");
+        }
+        Group group = new Group(
+                connection.host(),
+                connection.hub(settings.fill(trigger.hub().hub()), trigger.hub().entityPathWins()),
+                settings.fill(trigger.group()));
+        Source source = new HubSource(session.client(name), group.hub(), group.name(), false);
+        HubProperties hub = source.describe().join();
+        findings.fine("The hub '%s' at %s has %s."
+                .formatted(
+                        group.hub(), connection, Terminal.count(hub.partitions().size(), "partition")));
+        return new Feed(source, group, hub);
+    }
+
+    /** A link with no epoch takes nothing from an owner. It is refused as stolen only once its rights and its group have passed. */
+    private String listen(Feed feed) {
+        CompletableFuture<String> outcome = new CompletableFuture<>();
+        String readable = "The consumer group '" + feed.group().name() + "' may be read";
+        session.loop().execute(() -> {
+            Subscription link = feed.source()
+                    .open(feed.hub().partitions().getFirst(), StartPosition.LATEST, new Subscription.Listener() {
+                        @Override
+                        public void opened() {
+                            outcome.complete(readable + ".");
+                        }
+
+                        @Override
+                        public void received(List<WireEvent> events) {}
+
+                        @Override
+                        public void failed(HubException failure) {
+                            if (failure.kind() == HubException.Kind.STOLEN) {
+                                outcome.complete(readable + ", and a processor is reading it now.");
+                            }
+                            outcome.completeExceptionally(failure);
+                        }
+                    });
+            outcome.whenCompleteAsync((text, failure) -> link.close(), session.loop());
+        });
+        return outcome.orTimeout(30, TimeUnit.SECONDS).join();
+    }
+
+    private String positions(Feed feed, Instant storeTime) throws IOException, InterruptedException {
+        GroupLedger ledger = new GroupLedger(session.store(), feed.group());
+        Optional<Reader> reader = ledger.reader().map(Stored::value);
+        reader.filter(former -> !former.app().equalsIgnoreCase(app)
+                        && !former.qualifiedName()
+                                .equalsIgnoreCase(setting("replaces").orElse("")))
+                .ifPresent(former -> findings.problem(
+                        "%s reads this group. Choose another, or set millrace.functions.%s.replaces=%1$s."
+                                .formatted(former.qualifiedName(), trigger.function())));
+        if (ledger.ownerships().values().stream().anyMatch(ownership -> Ownership.heldBySdk(ownership, storeTime))) {
+            findings.warn(
+                    "Azure Functions or an Azure SDK has held partitions in the last 2 minutes. While both run, events may repeat.");
+        }
+        Start start = reader.map(began -> began.startTime() == null
+                        ? Start.Fixed.OLDEST
+                        : new Start.At(Instant.ofEpochMilli(began.startTime())))
+                .or(() -> Start.parse(setting("start").orElse("oldest")))
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "Its start must be oldest, latest, checkpoint or a time with its zone."));
+        long total = 0;
+        boolean anyFound = false;
+        for (String partition : feed.hub().partitions()) {
+            if (feed.hub().partitions().indexOf(partition) >= PARTITIONS_AT_ONCE) {
+                Thread.sleep(Duration.ofMillis(80));
+            }
+            Optional<Stored<Checkpoint>> stored = ledger.checkpoint(partition);
+            Optional<Checkpoint> found = (stored.isPresent()
+                            ? stored
+                            : ledger.legacyCheckpoint(
+                                    partition, setting("legacy-prefix").orElse("")))
+                    .map(Stored::value);
+            anyFound |= found.isPresent();
+            total += describe(feed, partition, found, start);
+        }
+        if (start == Start.Fixed.CHECKPOINT && !anyFound) {
+            throw new IllegalStateException(
+                    "Its start is 'checkpoint', but there is none. Check the storage account, its container and the consumer group.");
+        }
+        return "It would read " + Terminal.count(total, "event") + " to catch up.";
+    }
+
+    /** Returns how many events would be read. */
+    private long describe(Feed feed, String partition, Optional<Checkpoint> found, Start start) {
+        PartitionProperties kept = feed.source().describe(partition).join();
+        Positions positions = new Positions(session.hostEnvironment().loop(), feed.source());
+        Checkpoint from = session.loop()
+                .submit(() -> found.isPresent()
+                        ? found.get().sequenceNumber() == Checkpoint.UNKNOWN
+                                ? positions.atOffset(partition, found.get().offset())
+                                : completedFuture(found.get())
+                        : start instanceof Start.At at
+                                ? positions.from(partition, at.time())
+                                : start == Start.Fixed.LATEST
+                                        ? positions.latest(partition)
+                                        : positions.oldest(partition))
+                .join();
+        if (from.sequenceNumber() > kept.lastSequenceNumber()
+                || !Checkpoint.validIn(feed.hub().createdAt(), from).equals(from)) {
+            findings.warn(
+                    "Partition %s has a checkpoint from an earlier hub of this name, so it would begin again in the new one."
+                            .formatted(partition));
+            return kept.lastSequenceNumber() + 1 - kept.firstSequenceNumber();
+        }
+        long next = Math.max(from.sequenceNumber() + 1, kept.firstSequenceNumber());
+        long backlog = from.backlog(kept.firstSequenceNumber(), kept.lastSequenceNumber());
+        findings.fine("Partition %s has %s, and starts at %d, with %s to read."
+                .formatted(
+                        partition,
+                        found.isPresent() ? "a checkpoint at " + from.sequenceNumber() : "no checkpoint",
+                        next,
+                        Terminal.count(backlog, "event")));
+        if (next > from.sequenceNumber() + 1) {
+            findings.warn("In partition %s, %s expired unread."
+                    .formatted(partition, Terminal.count(next - from.sequenceNumber() - 1, "event")));
+        }
+        return backlog;
+    }
+
+    private Optional<String> setting(String key) {
+        return session.settings().get("millrace.functions." + trigger.function() + "." + key);
+    }
+}

@@ -1,0 +1,87 @@
+{{- define "millrace.labels" -}}
+app.kubernetes.io/instance: {{ .root.Release.Name | quote }}
+app.kubernetes.io/component: {{ .part }}
+{{- end }}
+
+{{- /* What the pods of app and scaler have in common, up to their containers. */}}
+{{- define "millrace.pod" -}}
+metadata:
+  labels:
+    {{- include "millrace.labels" . | nindent 4 }}
+    {{- if .clientId }}
+    azure.workload.identity/use: "true"
+    {{- end }}
+  {{- if .root.Values.metrics.scrape }}
+  annotations:
+    prometheus.io/scrape: "true"
+    prometheus.io/port: {{ .port | quote }}
+    prometheus.io/path: {{ .metricsPath }}
+  {{- end }}
+spec:
+  serviceAccountName: {{ .account | quote }}
+  # A Service named millrace-something would add MILLRACE_ variables, which the app would take for settings.
+  enableServiceLinks: false
+  imagePullSecrets: {{ toJson .root.Values.imagePullSecrets }}
+  securityContext:
+    runAsNonRoot: true
+    seccompProfile: {type: RuntimeDefault}
+  volumes:
+    - {name: tmp, emptyDir: {}}
+{{- end }}
+
+{{- define "millrace.container" -}}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+volumeMounts:
+  - {name: tmp, mountPath: /tmp}
+{{- with .Values.existingSecret }}
+envFrom:
+  - secretRef: {name: {{ quote . }}}
+{{- end }}
+env:
+  - {name: MILLRACE_DRAIN_TIME, value: "{{ int .Values.drainSeconds }}s"}
+  {{- range $name, $value := .Values.env }}
+  {{- if regexMatch "(?i)(SharedAccessKey|SharedAccessSignature|AccountKey|ClientSecret|[?&]sig)=" (toString $value) }}
+  {{- fail (printf "env.%s holds a secret. Put it in a Secret, and name that in existingSecret." $name) }}
+  {{- end }}
+  - {name: {{ quote $name }}, value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}}
+  {{- end }}
+{{- end }}
+
+{{- define "millrace.account" -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ .name | quote }}
+  {{- with .clientId }}
+  annotations:
+    azure.workload.identity/client-id: {{ quote . }}
+  {{- end }}
+{{- end }}
+
+{{- define "millrace.appPod" -}}
+{{ include "millrace.pod" (dict "root" . "part" "app" "account" .Release.Name "clientId" .Values.workloadIdentity.appClientId "port" 8080 "metricsPath" "/q/metrics") }}
+  automountServiceAccountToken: false
+  terminationGracePeriodSeconds: {{ add .Values.drainSeconds 15 }}
+  containers:
+    - name: app
+      image: {{ required "Set image to the app's image." .Values.image | quote }}
+      resources: {{ toJson .Values.resources }}
+      ports:
+        - {name: http, containerPort: 8080}
+      startupProbe:
+        httpGet: {path: /q/health/live, port: http}
+        periodSeconds: 1
+        failureThreshold: 120
+      livenessProbe:
+        httpGet: {path: /q/health/live, port: http}
+        timeoutSeconds: 12
+        periodSeconds: 15
+      readinessProbe:
+        httpGet: {path: /q/health/ready, port: http}
+        timeoutSeconds: 5
+        periodSeconds: 5
+      {{- include "millrace.container" . | nindent 6 }}
+{{- end }}

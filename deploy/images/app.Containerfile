@@ -1,0 +1,14 @@
+# An app's image. Build it in the project's folder, after 'mvn package'.
+ARG BASE=eclipse-temurin:25-jre
+FROM ${BASE}
+
+COPY target/quarkus-app /app
+WORKDIR /app
+
+# The app starts, rehearses against stand-ins of its own, and exits. The cache fits only this JDK and these jars.
+RUN ["java", "-XX:AOTCacheOutput=app.aot", "-Dmillrace.training-run=true", \
+     "-Dquarkus.http.host=127.0.0.1", "-Dquarkus.http.port=0", "-jar", "quarkus-run.jar"]
+
+USER 1001:1001
+EXPOSE 8080
+ENTRYPOINT ["java", "-XX:AOTCache=app.aot", "-XX:MaxRAMPercentage=70", "-jar", "quarkus-run.jar"]

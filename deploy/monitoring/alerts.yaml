@@ -1,0 +1,49 @@
+# The scaler's metrics are there at zero instances too. The app's need quarkus-micrometer-registry-prometheus.
+groups:
+  - name: millrace
+    rules:
+      - alert: MillraceDeadLetters
+        expr: max by (app, function) (millrace_scaler_dead_letters) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.function }} has dead letters. See 'millrace dead-letters list {{ $labels.function }}'."
+      - alert: MillraceFunctionFailing
+        expr: max by (app, function) (millrace_scaler_failing) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.function }} has been retrying for 5 minutes. 'millrace status' says why."
+      - alert: MillraceBacklogUnattended
+        expr: |
+          max by (app, function) (millrace_scaler_backlog_events) > 0
+          and max by (app, function) (millrace_scaler_instances_running) == 0
+          and max by (app, function) (millrace_scaler_paused) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.function }} has a backlog, and no instance has started."
+      - alert: MillraceScalerBlind
+        expr: max by (app) (millrace_scaler_probe_up) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "The scaler of {{ $labels.app }} cannot read the hub or the store, so the count stays as it is."
+      - alert: MillraceScalerAbsent
+        expr: absent(millrace_scaler_leading == 1)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No scaler is acting, so an app at zero instances will not wake.
+      - alert: MillraceBacklogOld
+        expr: max by (function) (millrace_backlog_age_seconds) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Events have waited over 5 minutes for {{ $labels.function }}."
+      - alert: MillraceEventsExpired
+        expr: |
+          max by (function, partition) (millrace_expired_events)
+          > min by (function, partition) (min_over_time(millrace_expired_events[1d]))
+        labels: {severity: critical}
+        annotations:
+          summary: "Events expired before {{ $labels.function }} read them. Raise the hub's retention."
