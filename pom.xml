@@ -47,6 +47,7 @@
     <module>examples/thermostat</module>
     <module>examples/geofence</module>
     <module>examples/clickstream</module>
+    <module>testing/bindings-app</module>
     <module>benchmarks/app</module>
     <module>benchmarks/azure-app</module>
     <module>benchmarks/driver</module>

@@ -11,4 +11,6 @@ RUN ["java", "-XX:AOTCacheOutput=app.aot", "-Dmillrace.training-run=true", \
 
 USER 1001:1001
 EXPOSE 8080
-ENTRYPOINT ["java", "-XX:AOTCache=app.aot", "-XX:MaxRAMPercentage=70", "-jar", "quarkus-run.jar"]
+# Replaying the training's profiles would set the JIT to work at once, on cores that the start needs.
+ENTRYPOINT ["java", "-XX:AOTCache=app.aot", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining", \
+            "-XX:MaxRAMPercentage=70", "-jar", "quarkus-run.jar"]

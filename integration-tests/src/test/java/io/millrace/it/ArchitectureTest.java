@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.NullMarked;
@@ -19,22 +21,29 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArchitectureTest {
     private static final JavaClasses ALL = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/examples/"))
             .importPackages("io.millrace");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            api       | api
-            store     | store
-            engine    | api
-            amqp      | amqp
-            client    | amqp
-            localhub  | amqp
-            ledger    | store
-            processor | api engine store ledger amqp client
-            functions | api engine
-            eventhub  | api engine functions store ledger amqp client processor localhub
-            scaler    | store ledger amqp client
-            cli       | api engine store ledger amqp client processor localhub scaler
+            api         | api
+            access      | access
+            store       | access
+            engine      | api
+            amqp        | access
+            capture     | api
+            client      | access amqp
+            localhub    | access amqp store
+            ledger      | store
+            processor   | api engine store ledger amqp client
+            functions   | api access engine
+            eventhub    | api access engine functions store ledger amqp client processor localhub
+            blob        | api access engine functions store capture eventhub
+            messaging   | api access engine functions amqp processor eventhub
+            appsettings | access
+            azure       | api access engine functions store amqp ledger eventhub blob appsettings
+            scaler      | store ledger amqp client
+            cli         | api access engine store ledger amqp client processor localhub scaler capture appsettings
             """)
     void aModuleUsesOnlyWhatItsArrowsAllow(String module, String allowed) {
         String others = "io\\.millrace\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";
@@ -52,7 +61,13 @@ class ArchitectureTest {
     void onlyTheExtensionsKnowQuarkus() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("io.millrace.functions..", "io.millrace.eventhub..")
+                .resideOutsideOfPackages(
+                        "io.millrace.functions..",
+                        "io.millrace.eventhub..",
+                        "io.millrace.test..",
+                        "io.millrace.blob..",
+                        "io.millrace.messaging..",
+                        "io.millrace.azure..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.quarkus..", "io.smallrye..", "jakarta..")
@@ -75,6 +90,23 @@ class ArchitectureTest {
                 .orShould()
                 .callMethod(UUID.class, "randomUUID")
                 .check(ALL);
+    }
+
+    @Test
+    void anAppWithoutTheBindingsCarriesNoneOfTheirLibrariesAndNoLocalHub() throws IOException {
+        assertThat(Path.of(Deployment.jarOf("examples/thermostat")).resolveSibling("quarkus-app-dependencies.txt"))
+                .content()
+                .contains("millrace-eventhub")
+                .doesNotContain(
+                        "avro",
+                        "kafka",
+                        "reactive-messaging",
+                        "gson",
+                        "storage-queue",
+                        "functions-java",
+                        "local-hub",
+                        "micrometer",
+                        "opentelemetry");
     }
 
     @Test

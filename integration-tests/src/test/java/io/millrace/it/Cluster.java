@@ -1,11 +1,10 @@
 package io.millrace.it;
 
+import static io.millrace.it.Deployment.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.testing.internal.Child;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -82,7 +81,7 @@ final class Cluster {
                         .toList());
     }
 
-    Path kubeconfig(String token) throws IOException {
+    private Path kubeconfig(String token) throws IOException {
         return Files.writeString(Files.createTempFile(folder, "kube", ".yaml"), """
                 apiVersion: v1
                 kind: Config
@@ -100,13 +99,23 @@ final class Cluster {
                 Stream.concat(Stream.of(tool(program)), Stream.of(arguments)).toList()));
     }
 
-    private static String tool(String name) {
+    static String tool(String name) {
         return Path.of(System.getenv("KUBERNETES_TOOLS"), name).toString();
     }
 
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
+    /** What a pod finds of the cluster: a service account's files, in a new folder. */
+    Path accountFiles(String account) throws IOException {
+        Path files = Files.createTempDirectory(folder, account);
+        Files.writeString(files.resolve("token"), kubectl("create", "token", account));
+        Files.writeString(files.resolve("namespace"), "default");
+        Files.copy(folder.resolve("apiserver.crt"), files.resolve("ca.crt"));
+        Child.start(Map.of(), List.of("chmod", "-R", "a+rX", files.toString())).succeeded();
+        return files;
+    }
+
+    /** And the variables that go with them. */
+    Map<String, String> variables() {
+        return Map.of(
+                "KUBERNETES_SERVICE_HOST", "127.0.0.1", "KUBERNETES_SERVICE_PORT", server.replaceFirst(".*:", ""));
     }
 }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.access.internal.Settings;
 import io.millrace.cli.internal.Millrace;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.testing.internal.Azurite;
@@ -18,8 +19,12 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -47,6 +52,9 @@ abstract class Deployment {
     String connection;
     String storage;
     Child hub;
+
+    /** Further variables for the command line. */
+    final Map<String, String> variables = new HashMap<>();
 
     private final Deque<AutoCloseable> started = new ArrayDeque<>();
     private final List<Child> apps = new ArrayList<>();
@@ -76,15 +84,36 @@ abstract class Deployment {
 
     /** Starts the hub, or starts it again on the same port and folder. */
     void startHub(String... hubs) {
+        startHub(Stream.of(hubs).flatMap(spec -> Stream.of("--hub", spec)));
+    }
+
+    /** The same from a config file. */
+    void startHubFrom(String config) throws IOException {
+        startHub(Stream.of(
+                "--config",
+                Files.writeString(folder.resolve("hub.json"), config).toString()));
+    }
+
+    int httpPort() {
+        return Integer.parseInt(
+                hub.awaitLine("HTTP sends go to \\w+://localhost:(\\d+)").group(1));
+    }
+
+    int kafkaPort() {
+        return Integer.parseInt(
+                hub.awaitLine("Kafka clients connect to localhost:(\\d+)").group(1));
+    }
+
+    private void startHub(Stream<String> options) {
         List<String> command = new ArrayList<>(List.of(
+                "-jar",
                 Child.inProject("cli/target/millrace-cli.jar"),
                 "hub",
                 "--dir",
                 folder.resolve("hub").toString(),
                 "--port",
                 hubPort));
-        Stream.of(hubs).forEach(spec -> command.addAll(List.of("--hub", spec)));
-        command.addFirst("-jar");
+        options.forEach(command::add);
         hub = owned(Child.java(Map.of(), command.toArray(String[]::new)));
         Matcher line = hub.awaitLine("^MILLRACE_CONNECTION=(.*localhost:(\\d+);.*)");
         connection = line.group(1);
@@ -96,12 +125,49 @@ abstract class Deployment {
     }
 
     Child startThermostat(Map<String, String> settings) {
-        return app(Child.java(
-                settings,
-                "-Dquarkus.http.host=127.0.0.1",
-                "-Dquarkus.http.port=0",
-                "-jar",
-                Child.inProject("examples/thermostat/target/quarkus-app/quarkus-run.jar")));
+        return start("examples/thermostat", settings);
+    }
+
+    /** Starts a module's app on the test's hub and store, with further variables. */
+    Child startApp(String module, Map<String, String> more) {
+        Map<String, String> settings =
+                new HashMap<>(Map.of("MILLRACE_CONNECTION", connection, "MILLRACE_STORAGE", storage));
+        settings.putAll(more);
+        return start(module, settings);
+    }
+
+    /** Starts one function of the bindings' app. */
+    Child startBound(String function, Map<String, String> more) {
+        Map<String, String> settings = new HashMap<>(more);
+        settings.put(Settings.variable("millrace.functions." + function + ".enabled"), "true");
+        return startApp("testing/bindings-app", settings);
+    }
+
+    static String jarOf(String module) {
+        return Child.inProject(module + "/target/quarkus-app/quarkus-run.jar");
+    }
+
+    static int portOf(Child app) {
+        return Integer.parseInt(
+                app.awaitLine("Listening on: http://[\\d.]+:(\\d+)").group(1));
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    /** The bodies that a hub holds. */
+    List<String> tail(String hubName) {
+        return millrace("tail", hubName, "--group", "tail", "--no-follow")
+                .lines()
+                .toList();
+    }
+
+    private Child start(String module, Map<String, String> settings) {
+        return app(
+                Child.java(settings, "-Dquarkus.http.host=127.0.0.1", "-Dquarkus.http.port=0", "-jar", jarOf(module)));
     }
 
     Child startJournaled(String function, Map<String, String> settings, String... javaOptions) {
@@ -117,8 +183,11 @@ abstract class Deployment {
     Ran run(String input, String... arguments) {
         StringWriter output = new StringWriter();
         PrintWriter both = new PrintWriter(output);
+        Map<String, String> environment =
+                new HashMap<>(Map.of("MILLRACE_CONNECTION", connection, "MILLRACE_STORAGE", storage));
+        environment.putAll(variables);
         int exitCode = Millrace.run(
-                Map.of("MILLRACE_CONNECTION", connection, "MILLRACE_STORAGE", storage),
+                environment,
                 new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), both, both, false),
                 arguments);
         return new Ran(exitCode, output.toString());
@@ -152,6 +221,13 @@ abstract class Deployment {
     void awaitNoBacklog() {
         eventually(() -> status().path("backlog").asLong(-1) == 0
                 && status().path("hubFault").isNull());
+    }
+
+    /** Readings that each raise an alert, numbered by their time. */
+    static Stream<String> hotReadings(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(n -> "{\"sensor\":\"s-%d\",\"at\":\"%s\",\"value\":91.0}"
+                        .formatted(n % 40, Instant.ofEpochSecond(n)));
     }
 
     static void eventually(Callable<Boolean> condition) {

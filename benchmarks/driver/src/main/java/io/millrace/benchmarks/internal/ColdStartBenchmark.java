@@ -2,7 +2,11 @@ package io.millrace.benchmarks.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.access.internal.Access;
+import io.millrace.access.internal.Settings;
 import io.millrace.localhub.internal.LocalHub;
+import io.millrace.store.Store;
+import io.millrace.store.internal.Stores;
 import io.millrace.testing.internal.Azurite;
 import io.millrace.testing.internal.Child;
 import io.millrace.testing.internal.Journal;
@@ -32,7 +36,12 @@ import picocli.CommandLine.Option;
 final class ColdStartBenchmark implements Callable<Integer> {
     private static final int PARTITIONS = 8;
 
+    private static final String DIAGNOSTIC = "-XX:+UnlockDiagnosticVMOptions";
+    private static final String NO_REPLAY = "-XX:-AOTReplayTraining";
+
     private record Client(String name, Function<Map<String, String>, Child> start) {}
+
+    private record Launch(Child process, double seconds) {}
 
     private record Start(double seconds, long megabytes) {}
 
@@ -52,17 +61,19 @@ final class ColdStartBenchmark implements Callable<Integer> {
             train(millrace("-XX:AOTCacheOutput=" + ours, "-Dmillrace.training-run=true")
                     .apply(settings));
             // The SDK trains on the very hub and store that it is then measured on.
-            Child sdkTraining = awaitFirstEvent(sdk("-XX:AOTCacheOutput=" + theirs), settings, scratch);
+            Child sdkTraining = awaitFirstEvent(sdk("-XX:AOTCacheOutput=" + theirs), settings, scratch)
+                    .process();
             sdkTraining.handle().destroy();
             train(sdkTraining);
 
             List<Client> clients = List.of(
                     new Client("SDK", sdk()),
-                    new Client("SDK, AOT cache", sdk("-XX:AOTCache=" + theirs, "-XX:AOTMode=on")),
+                    new Client(
+                            "SDK, AOT cache", sdk("-XX:AOTCache=" + theirs, "-XX:AOTMode=on", DIAGNOSTIC, NO_REPLAY)),
                     new Client("Millrace, no cache", millrace()),
                     new Client(
                             "Millrace, AOT cache, as in its image",
-                            millrace("-XX:AOTCache=" + ours, "-XX:AOTMode=on")));
+                            millrace("-XX:AOTCache=" + ours, "-XX:AOTMode=on", DIAGNOSTIC, NO_REPLAY)));
             Map<Client, List<Start>> starts = new LinkedHashMap<>();
             for (int run = 0; run < runs; run++) {
                 for (Client client : clients) {
@@ -98,23 +109,30 @@ final class ColdStartBenchmark implements Callable<Integer> {
 
     private static Start measure(Client client, Map<String, String> settings, Scratch scratch)
             throws IOException, InterruptedException {
-        long launched = Journal.micros(Instant.now());
-        try (Child process = awaitFirstEvent(client.start(), settings, scratch)) {
-            return new Start(
-                    (firstCall(process, scratch).orElseThrow() - launched) / 1e6, Measurement.resident(process));
+        Launch launch = awaitFirstEvent(client.start(), settings, scratch);
+        try (Child process = launch.process()) {
+            return new Start(launch.seconds(), Measurement.resident(process));
         }
     }
 
-    /** Each start has a container of its own, so that none waits for the partitions of the one before. */
-    private static Child awaitFirstEvent(
+    /** As at a wake from zero, there are checkpoints and no owners. Each start has its own container, so that none waits for the one before. */
+    private static Launch awaitFirstEvent(
             Function<Map<String, String>, Child> start, Map<String, String> shared, Scratch scratch)
-            throws InterruptedException {
+            throws IOException, InterruptedException {
         Map<String, String> settings = new HashMap<>(shared);
         settings.putAll(Map.of(
                 "MILLRACE_STORAGE_CONTAINER",
                 "c" + UUID.randomUUID(),
                 "JOURNAL_FOLDER",
                 scratch.path().toString()));
+        Store store = Stores.open(Settings.of(settings), Access.DEFAULT);
+        for (int partition = 0; partition < PARTITIONS; partition++) {
+            store.create(
+                    "localhost/events/$default/checkpoint/" + partition,
+                    Map.of("offset", "0", "sequencenumber", "0"),
+                    new byte[0]);
+        }
+        long launched = Journal.micros(Instant.now());
         Child process = start.apply(settings);
         while (firstCall(process, scratch).isEmpty()) {
             if (!process.handle().isAlive()) {
@@ -122,7 +140,7 @@ final class ColdStartBenchmark implements Callable<Integer> {
             }
             Thread.sleep(Duration.ofMillis(250));
         }
-        return process;
+        return new Launch(process, (firstCall(process, scratch).orElseThrow() - launched) / 1e6);
     }
 
     private static OptionalLong firstCall(Child process, Scratch scratch) {

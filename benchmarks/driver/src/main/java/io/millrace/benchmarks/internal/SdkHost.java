@@ -101,7 +101,9 @@ public final class SdkHost {
                 .connectionString(System.getenv("MILLRACE_STORAGE"))
                 .containerName(System.getenv().getOrDefault("MILLRACE_STORAGE_CONTAINER", "sdk"))
                 .buildAsyncClient();
-        container.createIfNotExists().block();
+        if (System.getenv("MILLRACE_STORAGE_CONTAINER") == null) {
+            container.createIfNotExists().block();
+        }
         return new BlobCheckpointStore(container);
     }
 }

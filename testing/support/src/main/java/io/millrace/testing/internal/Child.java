@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A process that a test started, with its output kept so that the test can wait for a line. */
 public final class Child implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Process process;
     private final List<String> lines = new ArrayList<>();
@@ -32,8 +32,14 @@ public final class Child implements AutoCloseable {
 
     /** Starts a command that inherits none of the caller's Millrace settings. */
     public static Child start(Map<String, String> environment, List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().keySet().removeIf(name -> name.startsWith("MILLRACE_"));
+        return start(Path.of("").toAbsolutePath(), environment, command);
+    }
+
+    /** The same, in another folder. */
+    public static Child start(Path folder, Map<String, String> environment, List<String> command) {
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+        builder.environment().keySet().removeIf(name -> name.startsWith("MILLRACE_") || name.startsWith("AZURE_"));
         builder.environment().putAll(environment);
         try {
             return new Child(builder.start());
@@ -112,6 +118,14 @@ public final class Child implements AutoCloseable {
         } catch (InterruptedException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Waits for the end, and gives the output if that was a success. */
+    public String succeeded() {
+        if (awaitExit() != 0) {
+            throw new AssertionError("The process failed:\n" + output());
+        }
+        return output();
     }
 
     public ProcessHandle handle() {

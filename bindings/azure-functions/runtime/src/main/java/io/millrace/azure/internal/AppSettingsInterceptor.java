@@ -20,6 +20,8 @@ public class AppSettingsInterceptor implements ConfigSourceInterceptor {
         Settings app = key -> Optional.ofNullable(context.proceed(key))
                 .filter(found -> isSet(found) || !key.startsWith("millrace."))
                 .map(ConfigValue::getValue)
+                .or(() -> Optional.ofNullable(context.proceed(Settings.variable(key)))
+                        .map(ConfigValue::getValue))
                 .or(() -> fromLocalSettings(key))
                 .filter(text -> !text.isBlank());
         // As a default, so that the build does not record it, and its secret, in the app.

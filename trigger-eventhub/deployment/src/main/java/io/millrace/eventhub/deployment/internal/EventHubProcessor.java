@@ -6,20 +6,27 @@ import io.millrace.eventhub.internal.Connections;
 import io.millrace.eventhub.internal.DrainOnShutdown;
 import io.millrace.eventhub.internal.EventHubHost;
 import io.millrace.eventhub.internal.HealthChecks;
+import io.millrace.eventhub.internal.StorageWarmUp;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
 import io.quarkus.deployment.Capabilities;
 import io.quarkus.deployment.Capability;
+import io.quarkus.deployment.IsProduction;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
+import io.quarkus.deployment.builditem.PreInitRunnableBuildItem;
+import io.quarkus.deployment.builditem.RemovedResourceBuildItem;
 import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.builditem.ShutdownListenerBuildItem;
 import io.quarkus.deployment.metrics.MetricsCapabilityBuildItem;
+import io.quarkus.deployment.pkg.builditem.CurateOutcomeBuildItem;
+import io.quarkus.deployment.pkg.steps.NativeOrNativeSourcesBuild;
 import io.quarkus.runtime.metrics.MetricsFactory;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.ConfigProvider;
 
@@ -65,6 +72,24 @@ class EventHubProcessor {
                                 .orElse(true))) {
             beans.produce(AdditionalBeanBuildItem.unremovableOf(WATCHERS + ".Spans"));
         }
+    }
+
+    /**
+     * The JVM keeps a signed jar's classes out of an AOT cache, and checks the signature at each start, which took a second for
+     * Azure's. Quarkus copies a jar without its signature if anything at all is to be removed from it.
+     */
+    @BuildStep(onlyIf = IsProduction.class)
+    List<RemovedResourceBuildItem> unsignAzuresJars(CurateOutcomeBuildItem app) {
+        return app.getApplicationModel().getRuntimeDependencies().stream()
+                .filter(jar -> jar.getGroupId().equals("com.azure"))
+                .map(jar -> new RemovedResourceBuildItem(
+                        jar.getKey(), Set.of("META-INF/MSFTSIG.SF", "META-INF/MSFTSIG.RSA")))
+                .toList();
+    }
+
+    @BuildStep(onlyIf = IsProduction.class, onlyIfNot = NativeOrNativeSourcesBuild.class)
+    PreInitRunnableBuildItem warmUpStorage() {
+        return PreInitRunnableBuildItem.runnable(StorageWarmUp.class.getName());
     }
 
     @BuildStep

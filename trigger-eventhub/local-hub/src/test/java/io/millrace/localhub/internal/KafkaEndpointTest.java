@@ -1,0 +1,210 @@
+package io.millrace.localhub.internal;
+
+import static io.restassured.RestAssured.given;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import io.millrace.amqp.internal.StartPosition;
+import io.millrace.amqp.internal.WireEvent;
+import io.millrace.localhub.internal.log.EventLog;
+import io.millrace.localhub.internal.log.FileLog;
+import io.millrace.testing.internal.KafkaLogin;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** With kafka-clients, unchanged. */
+class KafkaEndpointTest {
+    private static final TopicPartition FIRST = new TopicPartition("orders", 0);
+
+    @TempDir
+    Path folder;
+
+    LocalHub hub;
+
+    @BeforeEach
+    void start() throws IOException {
+        hub = LocalHub.start(
+                folder,
+                Map.of("orders", 4),
+                HubOptions.DEFAULTS.with(Listeners.DEFAULTS.withPorts(0, 0, OptionalInt.of(0))));
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        hub.close();
+    }
+
+    @Test
+    void aGroupRebalancesWithNothingLostOrRepeatedAndItsCommitsOutliveTheHub() throws Exception {
+        List<String> seen = new CopyOnWriteArrayList<>();
+        try (KafkaProducer<String, String> producer = producer(Map.of());
+                Reading first = new Reading(seen)) {
+            Iterator<Integer> numbers = IntStream.range(0, 3000).iterator();
+            Runnable thousand = () -> Stream.generate(numbers::next)
+                    .limit(1000)
+                    .forEach(n -> producer.send(new ProducerRecord<>("orders", "key-" + n % 50, n.toString())));
+            thousand.run();
+            await().atMost(Duration.ofMinutes(1)).until(() -> seen.size() >= 1000);
+            try (Reading second = new Reading(seen)) {
+                thousand.run();
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> first.partitions == 2 && second.partitions == 2 && seen.size() >= 2000);
+            }
+            thousand.run();
+            await().atMost(Duration.ofMinutes(1)).until(() -> first.partitions == 4 && seen.size() >= 3000);
+        }
+        assertThat(seen).hasSize(3000).doesNotHaveDuplicates();
+
+        hub.close();
+        start();
+        try (KafkaConsumer<String, String> consumer = consumer()) {
+            Set<TopicPartition> all = IntStream.range(0, 4)
+                    .mapToObj(index -> new TopicPartition("orders", index))
+                    .collect(Collectors.toSet());
+            assertThat(consumer.committed(all).values().stream()
+                            .mapToLong(OffsetAndMetadata::offset)
+                            .sum())
+                    .isEqualTo(3000);
+            assertThat(consumer.endOffsets(all).values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum())
+                    .isEqualTo(3000);
+        }
+    }
+
+    @Test
+    void keysAndHeadersCrossBetweenTheProtocols() throws Exception {
+        try (KafkaProducer<String, String> producer = producer(Map.of())) {
+            producer.send(new ProducerRecord<>(
+                            "orders", 0, "é", (String) null, List.of(new RecordHeader("note", "hi".getBytes(UTF_8)))))
+                    .get();
+        }
+        given().port(hub.httpPort())
+                .header(
+                        "Authorization",
+                        LocalHub.KEY
+                                .token("sb://localhost/", Instant.now().plusSeconds(60))
+                                .text())
+                .headers("note", "hi", "BrokerProperties", "{\"PartitionKey\":\"other\"}")
+                .body("body")
+                .post("/orders/partitions/0/messages")
+                .then()
+                .statusCode(201);
+
+        try (KafkaConsumer<String, String> consumer = consumer()) {
+            consumer.assign(List.of(FIRST));
+            List<ConsumerRecord<String, String>> records =
+                    consumer.poll(Duration.ofMinutes(1)).records(FIRST);
+            assertThat(records)
+                    .extracting(
+                            ConsumerRecord::offset,
+                            ConsumerRecord::key,
+                            ConsumerRecord::value,
+                            record -> HexFormat.of()
+                                    .formatHex(
+                                            record.headers().lastHeader("note").value()))
+                    .containsExactly(tuple(0L, "é", null, "6869"), tuple(1L, "other", "body", "a1026869"));
+            assertThat(consumer.offsetsForTimes(Map.of(FIRST, records.getFirst().timestamp()))
+                            .get(FIRST)
+                            .offset())
+                    .isZero();
+        }
+        try (FileLog log = new FileLog(folder.resolve("orders/0"));
+                EventLog.Cursor cursor = log.seek(StartPosition.OLDEST)) {
+            WireEvent event = new WireEvent(cursor.next());
+            assertThat(event.systemProperties().get("x-opt-kafka-key")).isEqualTo("é".getBytes(UTF_8));
+            assertThat(event.properties().get("note")).isEqualTo("hi".getBytes(UTF_8));
+        }
+    }
+
+    @Test
+    void whatTheStandardTierRefusesIsRefusedAtOnce() throws IOException {
+        try (KafkaProducer<String, String> gzip = producer(Map.of("compression.type", "gzip"));
+                Socket socket = new Socket(
+                        InetAddress.getLoopbackAddress(), hub.kafkaPort().orElseThrow())) {
+            assertThatThrownBy(gzip.send(new ProducerRecord<>("orders", "value"))::get)
+                    .hasMessageContaining("UnsupportedCompressionType");
+
+            socket.getOutputStream().write(new byte[] {0x7F, 0, 0, 0});
+            assertThat(socket.getInputStream().read()).isNegative();
+        }
+    }
+
+    private KafkaProducer<String, String> producer(Map<String, Object> more) {
+        return new KafkaProducer<>(settings(more), new StringSerializer(), new StringSerializer());
+    }
+
+    private KafkaConsumer<String, String> consumer() {
+        return new KafkaConsumer<>(
+                settings(Map.of(
+                        "group.id", "../a group", "auto.offset.reset", "earliest", "heartbeat.interval.ms", 200)),
+                new StringDeserializer(),
+                new StringDeserializer());
+    }
+
+    private Map<String, Object> settings(Map<String, Object> more) {
+        Map<String, Object> settings =
+                new HashMap<>(KafkaLogin.settings(hub.kafkaPort().orElseThrow(), hub.connectionString()));
+        settings.putAll(more);
+        return settings;
+    }
+
+    /** A member of the group, on a thread of its own. */
+    private final class Reading implements AutoCloseable {
+        volatile int partitions;
+        private volatile boolean stopping;
+        private final CompletableFuture<Void> ended;
+
+        Reading(List<String> seen) {
+            ended = CompletableFuture.runAsync(
+                    () -> {
+                        try (KafkaConsumer<String, String> consumer = consumer()) {
+                            consumer.subscribe(List.of("orders"));
+                            while (!stopping) {
+                                consumer.poll(Duration.ofMillis(100)).forEach(record -> seen.add(record.value()));
+                                partitions = consumer.assignment().size();
+                            }
+                        }
+                    },
+                    Thread.ofPlatform()::start);
+        }
+
+        @Override
+        public void close() {
+            stopping = true;
+            ended.join();
+        }
+    }
+}
