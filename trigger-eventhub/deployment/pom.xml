@@ -23,6 +23,13 @@
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-local-hub</artifactId>
+      <!-- Other extensions would take it for the app's. An app that needs the Kafka endpoint has its own. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-clients</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>

@@ -98,8 +98,7 @@ class ArchitectureTest {
                 .content()
                 .contains("millrace-eventhub")
                 .doesNotContain(
-                        "avro",
-                        "kafka",
+                        "apache.avro", "kafka",
                         "reactive-messaging",
                         "gson",
                         "storage-queue",

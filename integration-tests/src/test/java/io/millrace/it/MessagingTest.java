@@ -25,7 +25,7 @@ class MessagingTest extends Deployment {
     @Test
     void aPlainRelayLosesAndRepeatsNothingAsASecondInstanceJoinsAndTheFirstLeaves() throws IOException {
         startHub("in:4", "out:4");
-        List<String> texts = IntStream.range(0, 6000).mapToObj(n -> "text " + n).toList();
+        List<String> texts = IntStream.range(0, 14_000).mapToObj(n -> "text " + n).toList();
         send(texts.stream(), "in");
         Child first = startBound("relay", Map.of());
         eventually(() -> !tail("out").isEmpty());
@@ -68,7 +68,7 @@ class MessagingTest extends Deployment {
 
         broker.close();
         sendNotes(1000, 2000);
-        app.awaitLine("are kept, and sent again");
+        app.awaitLine("nacking message");
         assertThat(status().path("backlog").asLong()).isEqualTo(1000);
         broker.start();
         awaitNoBacklog();

@@ -6,6 +6,7 @@ import com.azure.core.http.HttpHeaderName;
 import com.azure.core.util.BinaryData;
 import com.azure.core.util.Context;
 import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
 import com.azure.storage.blob.models.BlobErrorCode;
 import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobListDetails;
@@ -29,7 +30,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** A store in one container of Azure Blob Storage, which is created at the first write if it is missing. */
 public final class BlobStore implements Store {
@@ -48,7 +51,13 @@ public final class BlobStore implements Store {
         return new BlobStore(account.blobService(TIMEOUT).getBlobContainerClient(container), MAX_PAGE_SIZE);
     }
 
-    /** Whether the account has a hierarchical namespace, which Microsoft advises against for checkpoints. */
+    /** Loads what a first client needs, but for the JDK's HTTP client, which would fix its proxy rules before ours are known. */
+public static void warmUp() {
+    new BlobContainerClientBuilder().connectionString("UseDevelopmentStorage=true").containerName("unused").httpClient(request -> Mono.empty()).buildClient();
+    SSLSocketFactory.getDefault();
+}
+
+/** Whether the account has a hierarchical namespace, which Microsoft advises against for checkpoints. */
     public boolean isHierarchical() throws IOException {
         return request(() -> container.getServiceClient().getAccountInfo().isHierarchicalNamespaceEnabled())
                 .orElse(false);

@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 
 /** A process that a test started, with its output kept so that the test can wait for a line. */
 public final class Child implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+/** For a whole build, on a busy machine. */
+private static final Duration PATIENCE_FOR_THE_END = Duration.ofMinutes(6);
 
     private final Process process;
     private final List<String> lines = new ArrayList<>();
@@ -110,7 +113,7 @@ public final class Child implements AutoCloseable {
 
     public int awaitExit() {
         try {
-            if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            if (!process.waitFor(PATIENCE_FOR_THE_END.toSeconds(), TimeUnit.SECONDS)) {
                 throw new IllegalStateException("The process did not end:\n" + output());
             }
             reader.join(PATIENCE);

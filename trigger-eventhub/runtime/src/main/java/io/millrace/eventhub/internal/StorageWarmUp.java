@@ -1,9 +1,8 @@
 package io.millrace.eventhub.internal;
 
-import io.millrace.access.internal.Access;
 import io.millrace.access.internal.Settings;
+import io.millrace.store.internal.BlobStore;
 import io.millrace.store.internal.Stores;
-import java.util.Map;
 
 /** Makes a storage client and drops it, on another thread while Quarkus starts. The first takes a third of a second. */
 public class StorageWarmUp implements Runnable {
@@ -11,7 +10,7 @@ public class StorageWarmUp implements Runnable {
     public void run() {
         // The config is not there yet, and a wrong guess costs only the time.
         if (!Settings.of(System.getenv()).get(Stores.SETTING).orElse("file:").startsWith("file:")) {
-            Stores.open(Settings.of(Map.of(Stores.SETTING, "UseDevelopmentStorage=true")), Access.DEFAULT);
+            BlobStore.warmUp();
         }
     }
 }

@@ -10,6 +10,7 @@ import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
 import io.millrace.localhub.internal.config.ConfigFile;
 import io.millrace.store.internal.Stores;
+import io.quarkus.bootstrap.classloading.QuarkusClassLoader;
 import io.quarkus.deployment.util.FileUtil;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A local hub in the build's process, with a folder for checkpoints beside it. A test's are its own, and end with it. */
@@ -46,7 +48,12 @@ final class LocalHubService {
                         config.config().get(),
                         HubOptions.DEFAULTS,
                         Binding.SETTINGS.or(Settings.of(Map.of(Stores.SETTING, storage()))));
-        Map<String, Integer> further = new HashMap<>(hubs);
+        if (options.listeners().kafkaPort().isPresent() && !QuarkusClassLoader.isClassPresentAtRuntime("org.apache.kafka.clients.producer.Producer")) {
+    
+    options = options.with(options.listeners().withPorts(options.listeners().port(), options.listeners().httpPort(), OptionalInt.empty()));
+    System.getLogger("io.millrace.hub").log(Level.WARNING, "The Kafka endpoint is off, since the app has no Kafka client. 'millrace hub' always has it.");
+}
+Map<String, Integer> further = new HashMap<>(hubs);
         further.keySet().removeIf(options.hubs()::containsKey);
         hub = LocalHub.start(folder.resolve("hub"), further, samePort == 0 ? options : options.withPort(samePort));
         served = hubs;
