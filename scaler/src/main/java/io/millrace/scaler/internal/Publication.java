@@ -1,9 +1,11 @@
 package io.millrace.scaler.internal;
 
 import io.millrace.ledger.internal.AppLedger;
+import io.millrace.ledger.internal.Member;
 import io.millrace.ledger.internal.Scaling;
 import io.millrace.scaler.internal.policy.Policy;
 import io.millrace.scaler.internal.probe.Probe;
+import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -16,19 +18,23 @@ final class Publication {
     /** Often enough for a reader to tell a leader that is there from one that is gone. */
     static final Duration INTERVAL = Duration.ofSeconds(10);
 
+    /** After this, an instance that was there before a version was seen counts as running it. */
+    private static final Duration LONGEST_ROLLOUT = Duration.ofMinutes(10);
+
+    private Duration pendingSince = Duration.ZERO;
     private Duration writtenAt = INTERVAL.negated();
     private @Nullable String pendingVersion;
     private Set<String> membersBeforeIt = Set.of();
 
-    void update(Probe probe, Policy policy, Optional<String> deployedVersion, boolean decisionIsNew, Duration now)
+    void update(Probe probe, Policy policy, Target.State deployed, boolean decisionIsNew, Duration now)
             throws IOException {
         Optional<AppLedger> app = probe.app();
         String stored = probe.live()
                 .scaling()
                 .map(record -> record.value().describedVersion())
                 .orElse("");
-        String described = deployedVersion
-                .filter(version -> hasRun(version, probe, app.isEmpty()))
+        String described = deployed.version()
+                .filter(version -> hasRun(version, deployed.rolledOut(), probe, now))
                 .orElse(stored);
         if (app.isEmpty()) {
             return;
@@ -46,15 +52,19 @@ final class Publication {
         }
     }
 
-    /** Whether a host that joined after this version was first seen has started its functions. */
-    private boolean hasRun(String version, Probe probe, boolean undescribed) {
+    /** Whether a host of this version has started its functions. One that was there first may be of it too, as when app and scaler are deployed together. */
+    private boolean hasRun(String version, boolean rolledOut, Probe probe, Duration now) {
         if (!version.equals(pendingVersion)) {
             pendingVersion = version;
-            membersBeforeIt =
-                    undescribed ? Set.of() : Set.copyOf(probe.live().members().keySet());
+            pendingSince = now;
+            membersBeforeIt = probe.app().isEmpty()
+                    ? Set.of()
+                    : Set.copyOf(probe.live().members().keySet());
         }
+        boolean onlyThisVersion = rolledOut || now.minus(pendingSince).compareTo(LONGEST_ROLLOUT) > 0;
         return probe.members().stream()
+                .filter(member -> !member.duties().isEmpty())
                 .anyMatch(member -> !membersBeforeIt.contains(member.id())
-                        && !member.duties().isEmpty());
+                        || (onlyThisVersion && member.role() == Member.Role.WORKING));
     }
 }

@@ -128,7 +128,7 @@ public final class Scaler {
                 sample.fault().isEmpty(),
                 functions);
         try {
-            publication.update(probe, next, state.version(), isNew, now);
+            publication.update(probe, next, state, isNew, now);
         } catch (IOException storeDown) {
             // The next probe meets the same fault, and reports it.
         }

@@ -55,6 +55,7 @@ final class FakeApp implements Hubs, Target {
     double downstreamLimit = Double.MAX_VALUE;
     String fault;
     String version;
+    boolean rolledOut;
     boolean hubDown;
     int instances;
     int hubReads;
@@ -152,7 +153,7 @@ final class FakeApp implements Hubs, Target {
 
     @Override
     public State state() {
-        return new State(OptionalInt.of(instances), Optional.ofNullable(version));
+        return new State(OptionalInt.of(instances), Optional.ofNullable(version), rolledOut);
     }
 
     @Override

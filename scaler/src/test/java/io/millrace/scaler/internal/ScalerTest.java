@@ -197,6 +197,21 @@ class ScalerTest {
         assertThat(app.instances).isOne();
     }
 
+    @ParameterizedTest
+    @CsvSource({"true, 80", "false, 700"})
+    void aNewVersionThatRanBeforeItsScalerDidStillGoesToZero(boolean rolledOut, int seconds) throws IOException {
+        app = new FakeApp(4);
+        app.scaleTo(1);
+        app.runFor(2);
+        app.version = "1";
+        app.rolledOut = rolledOut;
+        app.restartScaler(app.store, Bounds.DEFAULTS);
+
+        app.runFor(seconds);
+
+        assertThat(app.instances).isZero();
+    }
+
     @Test
     void theBoundsHold() throws IOException {
         app = new FakeApp(8);

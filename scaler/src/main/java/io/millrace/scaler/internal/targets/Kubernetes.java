@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
@@ -52,7 +53,8 @@ public final class Kubernetes implements AutoCloseable {
                         .getBytes(UTF_8);
                 return new State(
                         OptionalInt.of(replicas),
-                        Optional.of(UUID.nameUUIDFromBytes(template).toString()));
+                        Optional.of(UUID.nameUUIDFromBytes(template).toString()),
+                        isRolledOut(deployment));
             }
 
             @Override
@@ -71,6 +73,14 @@ public final class Kubernetes implements AutoCloseable {
     @Override
     public void close() {
         client.close();
+    }
+
+    private static boolean isRolledOut(Deployment deployment) {
+        var status = deployment.getStatus();
+        return status != null
+                && Objects.equals(
+                        status.getObservedGeneration(), deployment.getMetadata().getGeneration())
+                && Objects.equals(status.getUpdatedReplicas(), status.getReplicas());
     }
 
     static <T extends @Nullable Object> T request(Supplier<T> request) throws IOException {

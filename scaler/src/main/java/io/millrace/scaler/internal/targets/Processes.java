@@ -59,7 +59,7 @@ public final class Processes implements Target {
 
     @Override
     public synchronized State state() {
-        return new State(OptionalInt.of(wanted), Optional.of(version));
+        return new State(OptionalInt.of(wanted), Optional.of(version), false);
     }
 
     /** Also replaces instances that have ended, so it is worth calling with the same number. */

@@ -11,8 +11,9 @@ public interface Target extends AutoCloseable {
      *
      * @param instances how many are running or starting; empty if someone else starts them and cannot be asked
      * @param version changes when the app is deployed anew; empty if that cannot be told
+     * @param rolledOut whether it is known that no instance of an earlier version is still at work
      */
-    record State(OptionalInt instances, Optional<String> version) {}
+    record State(OptionalInt instances, Optional<String> version, boolean rolledOut) {}
 
     State state() throws IOException;
 
@@ -26,7 +27,7 @@ public interface Target extends AutoCloseable {
         return new Target() {
             @Override
             public State state() {
-                return new State(OptionalInt.empty(), version);
+                return new State(OptionalInt.empty(), version, false);
             }
 
             @Override
