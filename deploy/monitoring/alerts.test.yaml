@@ -16,13 +16,12 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, app: a, function: f}
             exp_annotations: {summary: "f has a backlog, and no instance has started."}
-  - name: expired events are reported when their count rises, even on another instance
+  - name: expired events are reported for an hour, though they are in an instance's very first sample
     interval: 1m
     input_series:
-      - {series: 'millrace_expired_events{function="f",partition="0",instance="one"}', values: 5x3 stale}
-      - {series: 'millrace_expired_events{function="f",partition="0",instance="two"}', values: _x4 9x5}
+      - {series: 'millrace_expired_events{function="f",partition="0",instance="one"}', values: _x4 9x100}
     alert_rule_test:
-      - {alertname: MillraceEventsExpired, eval_time: 3m, exp_alerts: []}
+      - {alertname: MillraceEventsExpired, eval_time: 90m, exp_alerts: []}
       - alertname: MillraceEventsExpired
         eval_time: 6m
         exp_alerts:

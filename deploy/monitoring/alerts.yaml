@@ -29,21 +29,24 @@ groups:
         annotations:
           summary: "The scaler of {{ $labels.app }} cannot read the hub or the store, so the count stays as it is."
       - alert: MillraceScalerAbsent
-        expr: absent(millrace_scaler_leading == 1)
+        expr: |
+          max by (app) (max_over_time(millrace_scaler_leading{app!=""}[1d]))
+          unless on (app) (millrace_scaler_leading == 1)
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: No scaler is acting, so an app at zero instances will not wake.
+          summary: "No scaler is acting for {{ $labels.app }}, so at zero instances it will not wake."
       - alert: MillraceBacklogOld
-        expr: max by (function) (millrace_backlog_age_seconds) > 300
+        expr: max by (app, function) (millrace_backlog_age_seconds) > 300
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "Events have waited over 5 minutes for {{ $labels.function }}."
       - alert: MillraceEventsExpired
         expr: |
-          max by (function, partition) (millrace_expired_events)
-          > min by (function, partition) (min_over_time(millrace_expired_events[1d]))
+          max by (app, function, partition) (millrace_expired_events > 0)
+          unless max by (app, function, partition) (max_over_time(millrace_expired_events[30d] offset 1h))
+            >= max by (app, function, partition) (millrace_expired_events)
         labels: {severity: critical}
         annotations:
           summary: "Events expired before {{ $labels.function }} read them. Raise the hub's retention."

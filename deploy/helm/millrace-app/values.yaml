@@ -19,6 +19,10 @@ resources:
 
 imagePullSecrets: []
 
+# For both, such as the ConfigMap with a trust store.
+volumes: []
+volumeMounts: []
+
 workloadIdentity:
   # The client ids of the managed identities that app and scaler run as. Empty means that keys are used.
   appClientId: ""

@@ -27,6 +27,9 @@ spec:
     seccompProfile: {type: RuntimeDefault}
   volumes:
     - {name: tmp, emptyDir: {}}
+    {{- range .root.Values.volumes }}
+    - {{ toJson . }}
+    {{- end }}
 {{- end }}
 
 {{- define "millrace.container" -}}
@@ -36,6 +39,9 @@ securityContext:
   capabilities: {drop: [ALL]}
 volumeMounts:
   - {name: tmp, mountPath: /tmp}
+  {{- range .Values.volumeMounts }}
+  - {{ toJson . }}
+  {{- end }}
 {{- with .Values.existingSecret }}
 envFrom:
   - secretRef: {name: {{ quote . }}}
@@ -43,7 +49,8 @@ envFrom:
 env:
   - {name: MILLRACE_DRAIN_TIME, value: "{{ int .Values.drainSeconds }}s"}
   {{- range $name, $value := .Values.env }}
-  {{- if regexMatch "(?i)(SharedAccessKey|SharedAccessSignature|AccountKey|ClientSecret|[?&]sig)=" (toString $value) }}
+  {{- $inValue := regexMatch "(?i)(SharedAccessKey|SharedAccessSignature|AccountKey|ClientSecret|[?&]sig)=|://[^/]*:[^/]*@" (toString $value) }}
+  {{- if or $inValue (regexMatch "(?i)(secret|password)$" $name) }}
   {{- fail (printf "env.%s holds a secret. Put it in a Secret, and name that in existingSecret." $name) }}
   {{- end }}
   - {name: {{ quote $name }}, value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}}

@@ -98,7 +98,8 @@ class ArchitectureTest {
                 .content()
                 .contains("millrace-eventhub")
                 .doesNotContain(
-                        "apache.avro", "kafka",
+                        "apache.avro",
+                        "kafka",
                         "reactive-messaging",
                         "gson",
                         "storage-queue",

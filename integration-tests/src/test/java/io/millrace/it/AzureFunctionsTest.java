@@ -42,13 +42,15 @@ class AzureFunctionsTest extends Outsider {
                 .isOne();
         millraceIn(project, "install").succeeded();
         millraceIn(
-                        project,
+                        folder,
                         Map.of(
                                 "AzureWebJobsStorage",
                                 "AccountKey=hunter2",
                                 "EventHubConnection",
                                 "SharedAccessKey=hunter2"),
                         "mvn",
+                        "--file",
+                        "orders",
                         "package")
                 .succeeded();
         try (ZipInputStream built = new ZipInputStream(

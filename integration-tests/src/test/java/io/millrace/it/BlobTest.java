@@ -68,14 +68,14 @@ class BlobTest extends Deployment {
                 .statusCode(200)
                 .extract()
                 .asString();
-        String labels = "{function=\"watch\",partition=\"0\"}";
+        String labels = "{app=\"geofence\",function=\"watch\",partition=\"0\"}";
         assertThat(metrics)
                 .contains(
                         "millrace_events_total" + labels + " "
                                 + tail("positions").size() + ".0",
                         "millrace_dead_letters_total" + labels + " 1.0",
                         "millrace_backlog_events" + labels + " 0.0",
-                        "millrace_handovers_total{function=\"watch\",kind=\"gained\",partition=\"0\"} 1.0");
+                        "millrace_handovers_total{app=\"geofence\",function=\"watch\",kind=\"gained\",partition=\"0\"} 1.0");
         for (String file : List.of("alerts.yaml", "grafana-dashboard.json")) {
             assertThat(Pattern.compile("millrace_(?!scaler)\\w+")
                             .matcher(Files.readString(Path.of(Child.inProject("deploy/monitoring/" + file))))

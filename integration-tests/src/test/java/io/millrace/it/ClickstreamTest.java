@@ -36,6 +36,7 @@ class ClickstreamTest extends Deployment {
                 .as("rows were written past the checkpoint, so events will repeat")
                 .isGreaterThan(sent - database.ask(ROWS));
         Child survivor = start.get();
+        survivor.awaitLine("load runs on 4 of 4");
         eventually(() -> database.ask(ROWS) == sent);
         database.close();
         sendClicks();

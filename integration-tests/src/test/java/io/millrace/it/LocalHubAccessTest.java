@@ -46,12 +46,12 @@ class LocalHubAccessTest extends Deployment {
 
         assertRefused(new SharedKey("sender", "wrong").token("sb://localhost/orders", later), "invalid signature");
         assertRefused(SENDER.token("sb://localhost/orders", Instant.now().minusSeconds(1)), "expired");
-        assertRefused(SENDER.token("sb://localhost/other", later), "another resource");
+        assertRefused(SENDER.token("localhost/other", later), "another resource");
         assertRefused(OF_OTHER.token("sb://localhost/", later), "another resource");
         assertRefused(LISTENER.token("sb://localhost/orders", later), "lacks the right to send");
         assertRefused(LocalHub.KEY.token("sb://localhost/", later), "invalid signature");
         overAmqp(valid);
-        assertThat(overHttp(valid)).isEmpty();
+        assertThat(overHttp(SENDER.token("localhost/orders", later))).isEmpty();
         overKafka(valid);
 
         connection = connectionWith(LISTENER.token("sb://localhost/orders", later));

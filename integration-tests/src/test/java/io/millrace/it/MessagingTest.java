@@ -25,7 +25,8 @@ class MessagingTest extends Deployment {
     @Test
     void aPlainRelayLosesAndRepeatsNothingAsASecondInstanceJoinsAndTheFirstLeaves() throws IOException {
         startHub("in:4", "out:4");
-        List<String> texts = IntStream.range(0, 14_000).mapToObj(n -> "text " + n).toList();
+        List<String> texts =
+                IntStream.range(0, 14_000).mapToObj(n -> "text " + n).toList();
         send(texts.stream(), "in");
         Child first = startBound("relay", Map.of());
         eventually(() -> !tail("out").isEmpty());
@@ -54,21 +55,20 @@ class MessagingTest extends Deployment {
     void nothingIsMissingFromKafkaThoughItsBrokerRestartsMidway() throws IOException {
         startHub("notes:4");
         KafkaBroker broker = owned(new KafkaBroker(folder));
-        // Short, so that the connector gives up during the outage, and the retry is ours.
+        // Short, so that sends do fail during the outage.
         Child app = startBound(
                 "to-kafka",
                 Map.of(
                         "KAFKA_BOOTSTRAP_SERVERS", broker.address,
                         "KAFKA_DELIVERY_TIMEOUT_MS", "3000",
                         "KAFKA_REQUEST_TIMEOUT_MS", "2000",
-                        "KAFKA_MAX_BLOCK_MS", "2000",
-                        "KAFKA_RETRIES", "1"));
+                        "KAFKA_MAX_BLOCK_MS", "2000"));
         sendNotes(0, 1000);
         awaitNoBacklog();
 
         broker.close();
         sendNotes(1000, 2000);
-        app.awaitLine("nacking message");
+        app.awaitLine("Unable to write to Kafka");
         assertThat(status().path("backlog").asLong()).isEqualTo(1000);
         broker.start();
         awaitNoBacklog();

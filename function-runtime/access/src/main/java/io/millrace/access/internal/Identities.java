@@ -2,6 +2,7 @@ package io.millrace.access.internal;
 
 import com.azure.core.credential.TokenCredential;
 import com.azure.identity.AadCredentialBuilderBase;
+import com.azure.identity.ClientCertificateCredentialBuilder;
 import com.azure.identity.ClientSecretCredentialBuilder;
 import com.azure.identity.DefaultAzureCredentialBuilder;
 import com.azure.identity.ManagedIdentityCredentialBuilder;
@@ -14,11 +15,28 @@ final class Identities {
     private Identities() {}
 
     static TokenCredential credential(Identity identity, Settings settings, Network network) {
+        // The variables' secret is for the client that they name, or for any if they name none.
+        boolean isTheirs = !identity.managed()
+                && identity.resourceId().isEmpty()
+                && (identity.clientId().isEmpty()
+                        || settings.get("AZURE_CLIENT_ID")
+                                .or(identity::clientId)
+                                .equals(identity.clientId()));
         Optional<String> secret = identity.clientSecret()
-                .or(() -> identity.isNamed() ? Optional.empty() : settings.get("AZURE_CLIENT_SECRET"));
+                .or(() -> settings.get("AZURE_CLIENT_SECRET").filter(unused -> isTheirs));
         if (secret.isPresent()) {
             return atEntra(new ClientSecretCredentialBuilder(), identity, settings, network)
                     .clientSecret(secret.get())
+                    .build();
+        }
+        Optional<String> certificate =
+                settings.get("AZURE_CLIENT_CERTIFICATE_PATH").filter(unused -> isTheirs);
+        if (certificate.isPresent()) {
+            var builder = atEntra(new ClientCertificateCredentialBuilder(), identity, settings, network);
+            settings.get("AZURE_CLIENT_CERTIFICATE_PASSWORD").ifPresent(builder::clientCertificatePassword);
+            return (certificate.get().matches("(?i).*\\.(pfx|p12)")
+                            ? builder.pfxCertificate(certificate.get())
+                            : builder.pemCertificate(certificate.get()))
                     .build();
         }
         Optional<String> tokenFile = settings.get("AZURE_FEDERATED_TOKEN_FILE");

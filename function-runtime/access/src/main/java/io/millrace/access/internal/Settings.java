@@ -26,6 +26,10 @@ public interface Settings {
 
     /** The setting that holds the connection with this name, which is empty for the default one. */
     static String connection(String name) {
+        if (name.matches("(?s).*([=;]|://).*")) {
+            throw new IllegalArgumentException(
+                    "A binding's connection must be the name of a setting, but this one is a connection string. Put that in a setting, and give its name.");
+        }
         return name.isEmpty() ? "millrace.connection" : "millrace.connections." + name;
     }
 

@@ -6,8 +6,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An event with another body. */
-public record DecodedEvent<T>(Event<?> source, T body) implements Event<T> {
+/**
+ * An event with another body.
+ *
+ * @param part which of a {@link Splitter}'s values the body is, from 0
+ */
+public record DecodedEvent<T>(Event<?> source, T body, int part) implements Event<T> {
+    public DecodedEvent(Event<?> source, T body) {
+        this(source, body, 0);
+    }
+
     @Override
     public String id() {
         return source.id();

@@ -8,6 +8,7 @@ import io.millrace.engine.internal.RetryPolicy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Decodes a call's events, and rejects those that cannot be decoded. */
 public final class InputReader {
@@ -52,7 +53,9 @@ public final class InputReader {
 
     private void decode(DecodedEvent<byte[]> raw, List<Event<?>> into) throws Exception {
         if (decoder instanceof Splitter<?> splitter) {
-            splitter.split(raw).forEach(part -> into.add(new DecodedEvent<>(raw.source(), part)));
+            List<?> parts = splitter.split(raw);
+            IntStream.range(0, parts.size())
+                    .forEach(part -> into.add(new DecodedEvent<>(raw.source(), parts.get(part), part)));
             return;
         }
         Object body = decoder.decode(raw);

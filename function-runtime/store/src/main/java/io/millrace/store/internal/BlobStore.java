@@ -52,12 +52,16 @@ public final class BlobStore implements Store {
     }
 
     /** Loads what a first client needs, but for the JDK's HTTP client, which would fix its proxy rules before ours are known. */
-public static void warmUp() {
-    new BlobContainerClientBuilder().connectionString("UseDevelopmentStorage=true").containerName("unused").httpClient(request -> Mono.empty()).buildClient();
-    SSLSocketFactory.getDefault();
-}
+    public static void warmUp() {
+        new BlobContainerClientBuilder()
+                .connectionString("UseDevelopmentStorage=true")
+                .containerName("unused")
+                .httpClient(request -> Mono.empty())
+                .buildClient();
+        SSLSocketFactory.getDefault();
+    }
 
-/** Whether the account has a hierarchical namespace, which Microsoft advises against for checkpoints. */
+    /** Whether the account has a hierarchical namespace, which Microsoft advises against for checkpoints. */
     public boolean isHierarchical() throws IOException {
         return request(() -> container.getServiceClient().getAccountInfo().isHierarchicalNamespaceEnabled())
                 .orElse(false);

@@ -36,8 +36,10 @@ public final class StorageErrors {
                 String fix = status == 401 || status == 403
                         ? " Check the key in " + setting + " or the identity's role, and the account's network rules."
                         : "";
-                return new Outage("Azure Storage answered %d (%s) for %s.%s"
-                        .formatted(status, refused.getResponse().getHeaderValue(ERROR_CODE), place, fix));
+                String message = "Azure Storage answered %d (%s) for %s.%s"
+                        .formatted(status, refused.getResponse().getHeaderValue(ERROR_CODE), place, fix);
+                // These two are about the one thing that was asked for, such as a bad name or an archived blob.
+                return status == 400 || status == 409 ? new IOException(message) : new Outage(message);
             }
             if (cause instanceof SSLException) {
                 return new Outage("The certificate of %s was refused. Check the host in %s, and millrace.trust-store."

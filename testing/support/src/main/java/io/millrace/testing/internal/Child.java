@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 public final class Child implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-/** For a whole build, on a busy machine. */
-private static final Duration PATIENCE_FOR_THE_END = Duration.ofMinutes(6);
+    /** For a whole build, on a busy machine. */
+    private static final Duration PATIENCE_FOR_THE_END = Duration.ofMinutes(6);
 
     private final Process process;
     private final List<String> lines = new ArrayList<>();

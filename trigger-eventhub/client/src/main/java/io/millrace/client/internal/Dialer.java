@@ -13,6 +13,7 @@ import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.ProxyOptions;
 import io.vertx.core.net.TrustOptions;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Opens the socket or WebSocket to a namespace. */
@@ -32,12 +33,13 @@ final class Dialer {
                 new WebSocketClientOptions().setVerifyHost(true).setMaxFrameSize(MAX_WEB_SOCKET_FRAME),
                 namespace,
                 network));
+        // Vert.x's own handshake timeout is not always cancelled, and then closes a good connection.
         return () -> client.connect(new WebSocketConnectOptions()
                         .setHost(namespace.host())
                         .setPort(namespace.port())
                         .setURI(Wire.WEB_SOCKET_PATH)
-                        .addSubProtocol(Wire.WEB_SOCKET_PROTOCOL)
-                        .setIdleTimeout(CONNECT_TIMEOUT_MILLIS))
+                        .addSubProtocol(Wire.WEB_SOCKET_PROTOCOL))
+                .timeout(2L * CONNECT_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)
                 .map(Duct::of);
     }
 

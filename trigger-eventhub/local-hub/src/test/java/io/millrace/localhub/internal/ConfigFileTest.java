@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.access.internal.Settings;
+import io.millrace.localhub.internal.auth.Gate;
 import io.millrace.localhub.internal.config.ConfigFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,6 +65,15 @@ class ConfigFileTest {
 
         assertThatThrownBy(() -> LocalHub.start(folder, Map.of(), options))
                 .hasMessageContaining("needs TLS and keys of your own");
+    }
+
+    @Test
+    void rejectingEveryoneRejectsIpv6Too() throws IOException {
+        Gate gate = read("{\"ipRules\": [{\"accept\": \"10.0.0.0/8\"}, {\"reject\": \"0.0.0.0/0\"}]}")
+                .gate();
+
+        gate.admit("10.1.2.3");
+        assertThatThrownBy(() -> gate.admit("2001:db8::1")).hasMessageContaining("rejected by an IP rule");
     }
 
     private HubOptions read(String json) throws IOException {

@@ -33,6 +33,8 @@ public final class LocalSettings {
                 }
             });
         }
+        // To .NET the two separators are one.
+        Map.copyOf(variables).forEach((name, value) -> variables.putIfAbsent(name.replace(":", "__"), value));
         return variables;
     }
 

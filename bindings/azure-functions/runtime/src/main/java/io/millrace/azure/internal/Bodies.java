@@ -87,9 +87,11 @@ final class Bodies {
         if (!many) {
             return values.getFirst();
         }
-        return shape.element().isPresent()
-                ? shape.of(values)
-                : values.stream().map(String::valueOf).collect(joining(",", "[", "]"));
+        if (shape.element().isPresent()) {
+            return shape.of(values);
+        }
+        String array = values.stream().map(String::valueOf).collect(joining(",", "[", "]"));
+        return shape.type() == String.class ? array : Json.GSON.fromJson(array, shape.type());
     }
 
     private static JsonElement asJson(String text) {

@@ -24,7 +24,7 @@ public record Expressions(String function, TriggerMetadata metadata) {
                         "(?i)rand-guid(:[dn])?|sys\\.(randguid|methodname)|(Trigger)?PartitionContext\\.\\w+");
     }
 
-    /** What comes from an event is escaped, so that it stays one piece of a name. */
+    /** As in Azure, a value from an event may name a folder below the path's. One that could lead elsewhere is escaped. */
     String expand(Template template, Incoming event) {
         return template.expand(expression -> {
             Matcher time = TIME.matcher(expression);
@@ -38,7 +38,7 @@ public record Expressions(String function, TriggerMetadata metadata) {
                 case "rand-guid:n" -> UUID.randomUUID().toString().replace("-", "");
                 case "sys.methodname" -> function;
                 default ->
-                    Template.escape(metadata.lookUp(expression, event)
+                    Template.escapeUnlessPlain(metadata.lookUp(expression, event)
                             .orElseThrow(() -> new IllegalArgumentException(
                                     "{" + expression + "} has no value in this event's metadata or body.")));
             };

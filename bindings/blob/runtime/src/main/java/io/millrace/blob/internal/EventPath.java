@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.api.Event;
 import io.millrace.functions.internal.Binding;
+import io.millrace.functions.internal.DecodedEvent;
 import io.millrace.functions.internal.Payload;
 import io.millrace.functions.internal.Wiring;
 import java.io.IOException;
@@ -57,11 +58,21 @@ public record EventPath(Template template, boolean batch, ObjectMapper json) {
 
     String of(List<? extends Event<?>> events, @Nullable String key) {
         Event<?> first = events.getFirst();
+        if (key != null
+                && !first.partitionKey().equals(Optional.of(key))
+                && template.expressions().contains(SEQUENCE)
+                && !template.expressions().contains(PARTITION)) {
+            throw new IllegalArgumentException(
+                    "An output with a key of its own could replace one from another partition. Add {partition} to the blob path.");
+        }
         return template.expand(expression -> switch (expression) {
             case PARTITION -> Template.escape(first.partition());
             // After a crash, batches may be cut elsewhere, and a shorter one must not replace a longer.
             case SEQUENCE ->
-                first.sequenceNumber() + (batch ? "-" + events.getLast().sequenceNumber() : "");
+                first.sequenceNumber()
+                        + (batch
+                                ? "-" + events.getLast().sequenceNumber()
+                                : first instanceof DecodedEvent<?> split && split.part() > 0 ? "." + split.part() : "");
             case KEY ->
                 Template.escape(Optional.ofNullable(key)
                         .orElseThrow(() -> new IllegalArgumentException("The blob path has {key}, but "

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A text with {@code {expressions}}. Doubled braces stand for themselves. */
 public record Template(List<Part> parts) {
@@ -75,6 +76,13 @@ public record Template(List<Part> parts) {
             piece.append(unsafe ? "%" + HexFormat.of().withUpperCase().toHexDigits((byte) c) : String.valueOf(c));
         }
         return piece.toString();
+    }
+
+    /** The same, but a value that is a harmless path below the folder stays as it is. */
+    public static String escapeUnlessPlain(String value) {
+        boolean plain = Stream.of(value.split("/", -1))
+                .allMatch(part -> !part.isEmpty() && escape(part).equals(part.replace("%", "%25")));
+        return plain ? value : escape(value);
     }
 
     public List<String> expressions() {

@@ -18,6 +18,9 @@ class TemplateTest {
         String path = Template.ofPath("box/in/{a}{b}").expand(expression -> Template.escape(value));
 
         assertThat(Blobs.checked(path).split("/")).hasSize(3).startsWith("box", "in");
+        assertThat(Blobs.checked(
+                        Template.ofPath("box/in/{a}{b}").expand(expression -> Template.escapeUnlessPlain(value))))
+                .startsWith("box/in/");
         assertThat(URLDecoder.decode(Template.escape(value), StandardCharsets.ISO_8859_1))
                 .isEqualTo(value);
     }

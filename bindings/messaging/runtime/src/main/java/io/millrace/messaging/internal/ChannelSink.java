@@ -1,6 +1,6 @@
 package io.millrace.messaging.internal;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.engine.internal.Failures;
@@ -72,7 +72,13 @@ final class ChannelSink implements Sink {
     @SuppressWarnings("unchecked")
     private CompletableFuture<Void> send(byte[] ticket) {
         MutinyEmitter<Object> emitter = (MutinyEmitter<Object>) registry.getMutinyEmitter(channel);
-        return emitter.sendMessage(requireNonNull(byTicket.get(ticket))).subscribeAsCompletionStage();
+        Message<?> message = byTicket.get(ticket);
+        // One that is gone was acknowledged, in a write that another message failed.
+        return message == null
+                ? completedFuture(null)
+                : emitter.sendMessage(message)
+                        .invoke(() -> byTicket.remove(ticket))
+                        .subscribeAsCompletionStage();
     }
 
     @Override

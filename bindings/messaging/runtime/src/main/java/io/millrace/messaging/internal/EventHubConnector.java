@@ -9,6 +9,7 @@ import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.Functions;
 import io.millrace.processor.internal.HostHealth;
 import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.runtime.configuration.DurationConverter;
 import io.smallrye.reactive.messaging.connector.InboundConnector;
 import io.smallrye.reactive.messaging.connector.OutboundConnector;
 import io.smallrye.reactive.messaging.health.HealthReport;
@@ -33,6 +34,7 @@ import org.eclipse.microprofile.reactive.messaging.spi.ConnectorFactory;
 public class EventHubConnector implements InboundConnector, OutboundConnector, HealthReporter {
     public static final String NAME = "millrace-eventhub";
 
+    private static final Duration ACK_TIMEOUT = Duration.ofMinutes(5);
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private final ChannelModel channels;
@@ -65,7 +67,10 @@ public class EventHubConnector implements InboundConnector, OutboundConnector, H
                     "The channel '%s' was given this connector only after the build. Set mp.messaging.incoming.%1$s.connector in application.properties."
                             .formatted(channel));
         }
-        return channels.inflow(channel).messages();
+        return channels.inflow(channel)
+                .messages(config.getOptionalValue("ack-timeout", String.class)
+                        .map(DurationConverter::parseDuration)
+                        .orElse(ACK_TIMEOUT));
     }
 
     @Override

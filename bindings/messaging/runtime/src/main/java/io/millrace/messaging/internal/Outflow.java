@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends an outgoing channel's messages in rounds: each key's in order, with all that came meanwhile as the next round. Its state belongs to the loop. */
 final class Outflow implements Flow.Subscriber<Message<?>> {
-    private static final int WINDOW = 512;
+    private static final int WINDOW = 256;
 
     private record Parcel(Message<?> message, Optional<String> key, byte[] encoded) {}
 

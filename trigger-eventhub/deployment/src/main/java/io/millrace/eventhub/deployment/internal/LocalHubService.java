@@ -48,12 +48,17 @@ final class LocalHubService {
                         config.config().get(),
                         HubOptions.DEFAULTS,
                         Binding.SETTINGS.or(Settings.of(Map.of(Stores.SETTING, storage()))));
-        if (options.listeners().kafkaPort().isPresent() && !QuarkusClassLoader.isClassPresentAtRuntime("org.apache.kafka.clients.producer.Producer")) {
-    
-    options = options.with(options.listeners().withPorts(options.listeners().port(), options.listeners().httpPort(), OptionalInt.empty()));
-    System.getLogger("io.millrace.hub").log(Level.WARNING, "The Kafka endpoint is off, since the app has no Kafka client. 'millrace hub' always has it.");
-}
-Map<String, Integer> further = new HashMap<>(hubs);
+        if (options.listeners().kafkaPort().isPresent()
+                && !QuarkusClassLoader.isClassPresentAtRuntime("org.apache.kafka.clients.producer.Producer")) {
+
+            options = options.with(options.listeners()
+                    .withPorts(options.listeners().port(), options.listeners().httpPort(), OptionalInt.empty()));
+            System.getLogger("io.millrace.hub")
+                    .log(
+                            Level.WARNING,
+                            "The Kafka endpoint is off, since the app has no Kafka client. 'millrace hub' always has it.");
+        }
+        Map<String, Integer> further = new HashMap<>(hubs);
         further.keySet().removeIf(options.hubs()::containsKey);
         hub = LocalHub.start(folder.resolve("hub"), further, samePort == 0 ? options : options.withPort(samePort));
         served = hubs;

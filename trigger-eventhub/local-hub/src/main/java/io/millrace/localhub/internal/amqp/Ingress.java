@@ -23,12 +23,14 @@ final class Ingress implements Attachment {
     private final Receiver link;
     private final Runnable access;
     private final Taker taker;
+    private final int limit;
 
-    Ingress(Receiver link, Runnable access, Taker taker) {
+    Ingress(Receiver link, Runnable access, int limit, Taker taker) {
+        this.limit = limit;
         this.link = link;
         this.access = access;
         this.taker = taker;
-        link.setMaxMessageSize(UnsignedLong.valueOf(Hub.MAX_MESSAGE_SIZE));
+        link.setMaxMessageSize(UnsignedLong.valueOf(limit));
         link.setSenderSettleMode(link.getRemoteSenderSettleMode());
     }
 
@@ -54,8 +56,8 @@ final class Ingress implements Attachment {
             delivery.settle();
         }
         // Somewhat over the limit earns a rejection, which leaves the link usable. Far over, we stop buffering.
-        if (link.current() != null && link.current().available() > 4 * Hub.MAX_MESSAGE_SIZE) {
-            throw Hub.tooLarge(link.current().available());
+        if (link.current() != null && link.current().available() > 4 * limit) {
+            throw Hub.tooLarge(link.current().available(), limit);
         }
         if (link.getCredit() <= CREDIT / 2) {
             link.flow(CREDIT - link.getCredit());
@@ -64,8 +66,8 @@ final class Ingress implements Attachment {
 
     private DeliveryState outcome(byte[] message, int format) {
         try {
-            if (message.length > Hub.MAX_MESSAGE_SIZE) {
-                return rejected(Hub.tooLarge(message.length));
+            if (message.length > limit) {
+                return rejected(Hub.tooLarge(message.length, limit));
             }
             taker.take(message, format);
             return Accepted.getInstance();

@@ -28,7 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection's {@code $cbs} and {@code $management} nodes, which answer requests on a link of their own. */
 final class Nodes {
-    private static final int MAX_UNREAD_REPLIES = 10_000;
+    /** These nodes take no token, so anyone could fill the hub's memory through them but for their limits. */
+    static final int MAX_REQUEST_SIZE = 32 << 10;
+
+    private static final int MAX_LINKS = 256;
+    private static final int MAX_UNREAD_BYTES = 1 << 20;
+
+    private int links;
 
     private final Namespace namespace;
     private final Grants grants;
@@ -44,25 +50,52 @@ final class Nodes {
         return address.matches(Wire.CBS) || address.matches(Wire.MANAGEMENT) || address.matches("*", Wire.MANAGEMENT);
     }
 
+    Attachment requestLink(Receiver link, Address node) {
+        countLink();
+        Ingress ingress =
+                new Ingress(link, () -> {}, MAX_REQUEST_SIZE, (message, format) -> answer(link, node, message));
+        return new Attachment() {
+            @Override
+            public void work() {
+                ingress.work();
+            }
+
+            @Override
+            public void detached() {
+                links--;
+            }
+        };
+    }
+
     Attachment replyLink(Sender link, Address node) {
+        countLink();
         link.setSenderSettleMode(SenderSettleMode.SETTLED);
         replyLinks.put(link, node.parts().getLast());
         return new Attachment() {
             @Override
             public void work() {
-                if (link.getQueued() > MAX_UNREAD_REPLIES) {
+                if (link.getCredit() <= 0 && link.getSession().getOutgoingBytes() > MAX_UNREAD_BYTES) {
                     throw new HubException(Kind.OVER_QUOTA, "Too many replies are waiting to be read.");
                 }
             }
 
             @Override
             public void detached() {
+                links--;
                 replyLinks.remove(link);
             }
         };
     }
 
-    void answer(Receiver from, Address node, byte[] encoded) {
+    private void countLink() {
+        if (links == MAX_LINKS) {
+            throw new HubException(
+                    Kind.OVER_QUOTA, "A connection may hold " + MAX_LINKS + " links to $cbs and $management.");
+        }
+        links++;
+    }
+
+    private void answer(Receiver from, Address node, byte[] encoded) {
         new WireEvent(encoded).validate();
         Message request = Transfers.decode(encoded);
         Message reply = Proton.message();

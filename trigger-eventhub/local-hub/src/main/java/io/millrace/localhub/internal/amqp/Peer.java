@@ -133,7 +133,7 @@ public final class Peer implements Pump.Listener {
                         ? ""
                         : String.valueOf(link.getRemoteTarget().getAddress()));
         if (Nodes.isNode(address)) {
-            return new Ingress(link, () -> {}, (message, format) -> nodes.answer(link, address, message));
+            return nodes.requestLink(link, address);
         }
         if (!address.matches("*") && !address.matches("*", "partitions", "*")) {
             throw Namespace.notFound(address);
@@ -141,7 +141,11 @@ public final class Peer implements Pump.Listener {
         Runnable access = grants.require(address, Right.SEND);
         Hub hub = namespace.hub(address.part(0));
         Partition fixed = address.matches("*") ? null : hub.partition(address.part(2));
-        return new Ingress(link, access, (message, format) -> publish(hub, fixed, new WireEvent(message), format));
+        return new Ingress(
+                link,
+                access,
+                Hub.MAX_MESSAGE_SIZE,
+                (message, format) -> publish(hub, fixed, new WireEvent(message), format));
     }
 
     private void publish(Hub hub, @Nullable Partition fixed, WireEvent message, int format) {

@@ -52,12 +52,14 @@ public record Gate(List<AccessRule> rules, List<IpRule> ipRules, Optional<Public
     }
 
     private Grant verify(SasToken token) {
+        // Some clients sign the host and path with no scheme.
+        Address signedFor =
+                Address.parse(token.resource().contains("://") ? token.resource() : "sb://" + token.resource());
         AccessRule rule = rules.stream()
                 .filter(candidate -> candidate.key().signed(token))
                 .min(Comparator.comparing(
-                        candidate -> !Address.parse(candidate.hub()).contains(Address.parse(token.resource()))))
+                        candidate -> !Address.parse(candidate.hub()).contains(signedFor)))
                 .orElseThrow(() -> unauthorized("The token has an invalid signature."));
-        Address signedFor = Address.parse(token.resource());
         Address ruled = Address.parse(rule.hub());
         if (!ruled.contains(signedFor) && !signedFor.contains(ruled)) {
             throw unauthorized("The token's rule is for another hub.");

@@ -5,9 +5,10 @@ import io.netty.handler.ipfilter.IpSubnetFilterRule;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.function.Predicate;
 
 /** Accepts or rejects a range of addresses. */
-public record IpRule(boolean accepts, IpSubnetFilterRule range) {
+public record IpRule(boolean accepts, Predicate<InetSocketAddress> range) {
     /** Takes an address, or a range in CIDR form. */
     public static IpRule of(boolean accepts, String text) {
         String[] parts = text.strip().split("/", 2);
@@ -18,13 +19,14 @@ public record IpRule(boolean accepts, IpSubnetFilterRule range) {
             throw new IllegalArgumentException(
                     "'" + text + "' is neither an IP address nor a range such as 10.0.0.0/8.");
         }
+        int prefix = parts.length == 2 ? Integer.parseInt(parts[1]) : bits;
+        // A socket on 0.0.0.0 takes IPv6 too, so "everyone" must mean both families.
         return new IpRule(
                 accepts,
-                new IpSubnetFilterRule(
-                        address, parts.length == 2 ? Integer.parseInt(parts[1]) : bits, IpFilterRuleType.ACCEPT));
+                prefix == 0 ? peer -> true : new IpSubnetFilterRule(address, prefix, IpFilterRuleType.ACCEPT)::matches);
     }
 
     boolean matches(String peer) {
-        return range.matches(new InetSocketAddress(NetUtil.createInetAddressFromIpAddressString(peer), 0));
+        return range.test(new InetSocketAddress(NetUtil.createInetAddressFromIpAddressString(peer), 0));
     }
 }

@@ -6,7 +6,9 @@ import io.millrace.localhub.internal.model.Namespace;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -53,19 +55,21 @@ public final class Capture implements AutoCloseable {
     }
 
     private void catchUp() {
-        for (boolean more = true; more && !thread.isShutdown(); ) {
-            more = false;
-            for (PartitionCapture partition : partitions) {
-                try {
-                    more |= partition.step();
-                } catch (IOException | RuntimeException failure) {
-                    report(failure);
-                    reset(partition);
-                    return;
+        Queue<PartitionCapture> busy = new ArrayDeque<>(partitions);
+        boolean failed = false;
+        while (!busy.isEmpty() && !thread.isShutdown()) {
+            PartitionCapture partition = busy.remove();
+            try {
+                if (partition.step()) {
+                    busy.add(partition);
                 }
+            } catch (IOException | RuntimeException failure) {
+                failed = true;
+                report(failure);
+                reset(partition);
             }
         }
-        failing = false;
+        failing = failed;
     }
 
     private void reset(PartitionCapture partition) {

@@ -12,6 +12,7 @@ import io.millrace.localhub.internal.model.Hub;
 import io.millrace.store.internal.Blobs;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -62,6 +63,16 @@ final class PartitionCapture implements Closeable {
         window = open;
         CaptureSettings settings = capture.settings;
         List<WireEvent> events = capture.onLoop(() -> read(Math.min(BYTES_PER_READ, settings.bytes() - open.bytes())));
+        if (open.isEmpty() && !events.isEmpty() && events.getFirst().sequenceNumber() > state.next()) {
+            System.getLogger("io.millrace.hub")
+                    .log(
+                            Level.WARNING,
+                            "%d events of %s, partition %d, expired before they were captured."
+                                    .formatted(
+                                            events.getFirst().sequenceNumber() - state.next(),
+                                            capture.hub.name(),
+                                            index));
+        }
         for (WireEvent event : events) {
             open.add(event);
         }

@@ -232,13 +232,13 @@ public final class ConfigFile {
 
     private CaptureSettings capture(Section capture) {
         capture.only("storage", "container", "nameFormat", "interval", "bytes", "skipEmpty", "notify");
+        Access access = new Access(environment, Optional::empty);
         StorageAccount given = capture.text("storage").isPresent()
-                ? new StorageAccount(capture.place() + ".storage", secret(capture, "storage"), Access.DEFAULT)
-                : Stores.account(environment, Access.DEFAULT);
+                ? new StorageAccount(capture.place() + ".storage", secret(capture, "storage"), access)
+                : Stores.account(environment, access);
         StorageAccount account = given.folder()
                 .filter(unused -> capture.text("storage").isPresent())
-                .map(relative ->
-                        new StorageAccount(given.setting(), "file:" + folder.resolve(relative), Access.DEFAULT))
+                .map(relative -> new StorageAccount(given.setting(), "file:" + folder.resolve(relative), access))
                 .orElse(given);
         Blobs destination = account.blobs();
         String container = capture.text("container").orElse("capture");

@@ -63,7 +63,7 @@ final class SendApi {
                 .require(address, Right.SEND, namespace.now());
         Hub hub = namespace.hub(address.part(0));
         if (body.length() > Hub.MAX_MESSAGE_SIZE) {
-            throw Hub.tooLarge(request.bytesRead());
+            throw Hub.tooLarge(request.bytesRead(), Hub.MAX_MESSAGE_SIZE);
         }
         HttpBatch batch = HttpBatch.read(request.headers(), body.getBytes());
         String key = asPublisher ? path.split("/+", -1)[3] : batch.key();

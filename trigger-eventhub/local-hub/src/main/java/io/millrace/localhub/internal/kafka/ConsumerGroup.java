@@ -48,6 +48,10 @@ final class ConsumerGroup {
     private Instant phaseBegan = Instant.EPOCH;
     private int generation;
 
+    int size() {
+        return seats.size();
+    }
+
     boolean isEmpty() {
         return seats.isEmpty();
     }

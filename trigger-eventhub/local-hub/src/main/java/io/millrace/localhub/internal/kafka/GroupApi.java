@@ -32,6 +32,8 @@ import org.apache.kafka.common.protocol.Errors;
 record GroupApi(KafkaEndpoint endpoint, Login login) {
     private static final int SHORTEST_SESSION_MILLIS = 6000;
     private static final int LONGEST_SESSION_MILLIS = 300_000;
+    private static final int MAX_MEMBERS_IN_ALL = 5000;
+    private static final int MAX_MEMBER_METADATA = 64 << 10;
     private static final int FIRST_VERSION_TO_ASK_FOR_AN_ID = 4;
 
     CompletableFuture<JoinGroupResponseData> join(JoinGroupRequestData request, short version) {
@@ -41,9 +43,11 @@ record GroupApi(KafkaEndpoint endpoint, Login login) {
                 : request.sessionTimeoutMs() < SHORTEST_SESSION_MILLIS
                                 || request.sessionTimeoutMs() > LONGEST_SESSION_MILLIS
                         ? Errors.INVALID_SESSION_TIMEOUT
-                        : request.memberId().isEmpty() && version >= FIRST_VERSION_TO_ASK_FOR_AN_ID
-                                ? Errors.MEMBER_ID_REQUIRED
-                                : Errors.NONE;
+                        : isOverTheLimits(request)
+                                ? Errors.GROUP_MAX_SIZE_REACHED
+                                : request.memberId().isEmpty() && version >= FIRST_VERSION_TO_ASK_FOR_AN_ID
+                                        ? Errors.MEMBER_ID_REQUIRED
+                                        : Errors.NONE;
         return error == Errors.NONE
                 ? group(request.groupId()).join(member, request, now())
                 : completedFuture(
@@ -51,21 +55,23 @@ record GroupApi(KafkaEndpoint endpoint, Login login) {
     }
 
     CompletableFuture<SyncGroupResponseData> sync(SyncGroupRequestData request) {
-        return group(request.groupId()).sync(request, now());
+        return login.listens()
+                ? group(request.groupId()).sync(request, now())
+                : completedFuture(new SyncGroupResponseData().setErrorCode(Errors.GROUP_AUTHORIZATION_FAILED.code()));
     }
 
     HeartbeatResponseData heartbeat(HeartbeatRequestData request) {
-        return new HeartbeatResponseData()
-                .setErrorCode(group(request.groupId())
-                        .heartbeat(request.memberId(), request.generationId(), now())
-                        .code());
+        Errors error = login.listens()
+                ? group(request.groupId()).heartbeat(request.memberId(), request.generationId(), now())
+                : Errors.GROUP_AUTHORIZATION_FAILED;
+        return new HeartbeatResponseData().setErrorCode(error.code());
     }
 
     LeaveGroupResponseData leave(LeaveGroupRequestData request) {
-        return new LeaveGroupResponseData()
-                .setErrorCode(group(request.groupId())
-                        .leave(request.memberId(), now())
-                        .code());
+        Errors error = login.listens()
+                ? group(request.groupId()).leave(request.memberId(), now())
+                : Errors.GROUP_AUTHORIZATION_FAILED;
+        return new LeaveGroupResponseData().setErrorCode(error.code());
     }
 
     OffsetCommitResponseData commit(OffsetCommitRequestData request) {
@@ -126,6 +132,17 @@ record GroupApi(KafkaEndpoint endpoint, Login login) {
                         .setPartitionIndexes(List.copyOf(
                                 new Commits(hub.folder(), group).read().keySet())))
                 .toList();
+    }
+
+    private boolean isOverTheLimits(JoinGroupRequestData request) {
+        return request.protocols().stream()
+                                .mapToInt(protocol -> protocol.metadata().length)
+                                .sum()
+                        > MAX_MEMBER_METADATA
+                || endpoint.groups.values().stream()
+                                .mapToInt(ConsumerGroup::size)
+                                .sum()
+                        >= MAX_MEMBERS_IN_ALL;
     }
 
     /** An empty one goes again at the endpoint's next tick. */

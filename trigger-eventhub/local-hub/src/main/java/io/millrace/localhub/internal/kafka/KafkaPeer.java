@@ -8,6 +8,7 @@ import io.vertx.core.net.NetSocket;
 import io.vertx.core.parsetools.RecordParser;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
@@ -22,7 +23,9 @@ import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
 import org.apache.kafka.common.message.OffsetFetchRequestData;
 import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.message.SaslAuthenticateRequestData;
+import org.apache.kafka.common.message.SaslAuthenticateResponseData;
 import org.apache.kafka.common.message.SaslHandshakeRequestData;
 import org.apache.kafka.common.message.SaslHandshakeResponseData;
 import org.apache.kafka.common.message.SyncGroupRequestData;
@@ -51,6 +54,10 @@ final class KafkaPeer {
     private final Fetches fetches;
     private boolean awaitsSize = true;
     private boolean awaitsBareToken;
+    private boolean refused;
+
+    /** Before the next request is read. */
+    private Duration pause = Duration.ZERO;
 
     KafkaPeer(KafkaEndpoint endpoint, NetSocket socket) {
         this.endpoint = endpoint;
@@ -96,8 +103,17 @@ final class KafkaPeer {
                 .ifPresentOrElse(
                         bytes -> socket.write(
                                         Buffer.buffer().appendInt(bytes.length).appendBytes(bytes))
-                                .onSuccess(written -> frames.resume()),
-                        frames::resume);
+                                .onSuccess(written -> goOn()),
+                        this::goOn);
+    }
+
+    private void goOn() {
+        if (refused) {
+            socket.close();
+        } else {
+            endpoint.loop.schedule(pause, frames::resume);
+            pause = Duration.ZERO;
+        }
     }
 
     private CompletableFuture<Optional<ByteBuffer>> answer(byte[] bytes) {
@@ -133,7 +149,11 @@ final class KafkaPeer {
                 awaitsBareToken = header.apiVersion() == 0 && response.errorCode() == 0;
                 yield completedFuture(response);
             }
-            case SaslAuthenticateRequestData token -> completedFuture(login.authenticate(token));
+            case SaslAuthenticateRequestData token -> {
+                SaslAuthenticateResponseData response = login.authenticate(token);
+                refused = response.errorCode() != 0;
+                yield completedFuture(response);
+            }
             default -> {
                 login.requireDone();
                 yield handleLoggedIn(message, header);
@@ -148,8 +168,12 @@ final class KafkaPeer {
             case MetadataRequestData request -> completedFuture(topics.metadata(request, header.apiVersion()));
             case FindCoordinatorRequestData request -> completedFuture(topics.coordinator(request));
             case ListOffsetsRequestData request -> completedFuture(topics.offsets(request));
-            case InitProducerIdRequestData request -> completedFuture(Producers.newProducer(request));
-            case ProduceRequestData request -> new Produce(endpoint, login).handle(request);
+            case InitProducerIdRequestData request -> completedFuture(endpoint.producers.newProducer(request));
+            case ProduceRequestData request -> {
+                ProduceResponseData response = new Produce(endpoint, login).handle(request);
+                pause = Duration.ofMillis(response.throttleTimeMs());
+                yield completedFuture(response);
+            }
             case FetchRequestData request -> fetches.handle(request);
             case JoinGroupRequestData request -> groups.join(request, header.apiVersion());
             case SyncGroupRequestData request -> groups.sync(request);

@@ -1,7 +1,5 @@
 package io.millrace.localhub.internal.kafka;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.localhub.internal.auth.Right;
 import io.millrace.localhub.internal.model.Hub;
@@ -12,7 +10,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
@@ -23,9 +20,9 @@ import org.apache.kafka.common.record.MutableRecordBatch;
 import org.apache.kafka.common.record.Record;
 import org.apache.kafka.common.record.RecordBatch;
 
-/** Stores what a client produces. Over the throughput units it answers late, which is how Kafka throttles. */
+/** Stores what a client produces. Over the throughput units it says how long the client must wait, which is how Kafka throttles. */
 record Produce(KafkaEndpoint endpoint, Login login) {
-    CompletableFuture<ProduceResponseData> handle(ProduceRequestData request) {
+    ProduceResponseData handle(ProduceRequestData request) {
         ProduceResponseData response = new ProduceResponseData();
         Set<Hub> written = new HashSet<>();
         for (var topic : request.topicData()) {
@@ -44,13 +41,8 @@ record Produce(KafkaEndpoint endpoint, Login login) {
             response.responses().add(answers);
         }
         Duration wait = endpoint.namespace.throughput().ingressWait();
-        if (wait.isZero()) {
-            return completedFuture(response);
-        }
-        written.forEach(hub -> hub.traffic().throttled++);
-        CompletableFuture<ProduceResponseData> late = new CompletableFuture<>();
-        endpoint.loop.schedule(wait, () -> late.complete(response));
-        return late;
+        written.forEach(hub -> hub.traffic().throttled += wait.isZero() ? 0 : 1);
+        return response.setThrottleTimeMs(Math.toIntExact(wait.toMillis()));
     }
 
     /** The protocol allows a partition one batch in each request. */

@@ -26,11 +26,16 @@ final class Producers {
 
     private final SequencedMap<Key, Deque<Stored>> recent = new LinkedHashMap<>(16, 0.75f, true);
 
-    static InitProducerIdResponseData newProducer(InitProducerIdRequestData request) {
+    /** The upper half of each id that is given out in this run. Such a producer must begin at sequence 0. */
+    private final long run = ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
+
+    private int issued;
+
+    InitProducerIdResponseData newProducer(InitProducerIdRequestData request) {
         return request.transactionalId() != null
                 ? new InitProducerIdResponseData().setErrorCode(Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED.code())
                 : new InitProducerIdResponseData()
-                        .setProducerId(ThreadLocalRandom.current().nextLong(Long.MAX_VALUE));
+                        .setProducerId(run << Integer.SIZE | Integer.toUnsignedLong(issued++));
     }
 
     /** Gives the batch's first offset, and has it stored unless it is there already. */
@@ -48,9 +53,11 @@ final class Producers {
                 return earlier.offset();
             }
         }
-        if (!known.isEmpty()
-                && batch.baseSequence()
-                        != DefaultRecordBatch.incrementSequence(known.getLast().lastSequence(), 1)) {
+        boolean inOrder = known.isEmpty()
+                ? batch.baseSequence() == 0 || batch.producerId() >> Integer.SIZE != run
+                : batch.baseSequence()
+                        == DefaultRecordBatch.incrementSequence(known.getLast().lastSequence(), 1);
+        if (!inOrder) {
             throw Errors.OUT_OF_ORDER_SEQUENCE_NUMBER.exception();
         }
         known.add(new Stored(batch.baseSequence(), batch.lastSequence(), store.getAsLong()));

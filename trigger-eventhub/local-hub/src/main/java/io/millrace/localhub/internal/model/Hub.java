@@ -37,10 +37,9 @@ public final class Hub {
         this.partitions = logs.stream().map(Partition::new).toList();
     }
 
-    public static HubException tooLarge(long size) {
+    public static HubException tooLarge(long size, int limit) {
         return new HubException(
-                Kind.TOO_LARGE,
-                "The message of %d bytes is over the limit of %d bytes.".formatted(size, MAX_MESSAGE_SIZE));
+                Kind.TOO_LARGE, "The message of %d bytes is over the limit of %d bytes.".formatted(size, limit));
     }
 
     public String name() {

@@ -70,7 +70,7 @@ public final class Namespace {
         publishOnCredit(hub, partition, events, key);
     }
 
-    /** Stores events whatever the units say, for a protocol that throttles by answering late. */
+    /** Stores events whatever the units say, for a protocol that throttles by a pause afterwards. */
     public void publishOnCredit(Hub hub, Partition partition, List<WireEvent> events, @Nullable String key) {
         partition.append(events, key, now());
         long bytes = events.stream().mapToLong(event -> event.bytes().length).sum();

@@ -15,6 +15,7 @@ import io.millrace.functions.internal.CallWrapper;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.processor.internal.HostHealth;
 import io.millrace.processor.internal.partition.PartitionObserver;
+import io.quarkus.runtime.ApplicationConfig;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -40,12 +41,16 @@ public class Meters implements CallWrapper, PartitionWatcher {
     private Optional<HostHealth> health = Optional.empty();
     private long askedAt = System.nanoTime() - FRESH_FOR.toNanos();
 
-    Meters(MeterRegistry registry, Instance<EventHubHost> host) {
+    private final Tags app;
+
+    Meters(MeterRegistry registry, Instance<EventHubHost> host, ApplicationConfig application) {
+        this.app = Tags.of("app", application.name().orElse("app"));
         this.registry = registry;
         this.host = host;
         Gauge.builder(
                         "millrace.buffer",
                         () -> health().map(HostHealth::bufferedBytes).orElse(0L))
+                .tags(app)
                 .baseUnit("bytes")
                 .description("Waiting events and unsent outputs")
                 .register(registry);
@@ -167,7 +172,7 @@ public class Meters implements CallWrapper, PartitionWatcher {
         return enqueued == null ? 0 : Math.max(0, System.currentTimeMillis() - enqueued) / 1000.0;
     }
 
-    private static Tags tags(String function, String partition) {
-        return Tags.of("function", function, "partition", partition);
+    private Tags tags(String function, String partition) {
+        return app.and("function", function, "partition", partition);
     }
 }

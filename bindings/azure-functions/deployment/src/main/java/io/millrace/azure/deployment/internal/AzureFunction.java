@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,8 +40,8 @@ import org.jboss.jandex.Type;
 final class AzureFunction {
     private static final String AZURES = FunctionName.class.getPackageName();
     private static final Pattern APP_SETTING = Pattern.compile("%([^%]+)%");
-    private static final Set<String> LISTS =
-            Set.of("java.util.List", "java.util.ArrayList", "java.util.Collection", "java.lang.Iterable");
+    private static final Pattern TAKES_A_JSON_ARRAY = Pattern.compile(
+            "java\\.lang\\.(Object|Iterable)|java\\.util\\.\\w*(List|Set|Collection|Queue|Deque)|com\\.google\\.gson\\.Json(Array|Element)");
 
     private final String name;
     private final MethodInfo method;
@@ -192,7 +191,7 @@ final class AzureFunction {
     private void checkBody(Type body, boolean many) {
         boolean holdsMany =
                 (body.kind() == Type.Kind.ARRAY && !body.name().toString().matches("\\[B|\\[Ljava.lang.Byte;"))
-                        || LISTS.contains(body.name().toString());
+                        || TAKES_A_JSON_ARRAY.matcher(body.name().toString()).matches();
         if (many && !holdsMany && !body.name().equals(DotName.STRING_NAME)) {
             mistake(
                     "takes a batch as one " + body.name().withoutPackagePrefix(),

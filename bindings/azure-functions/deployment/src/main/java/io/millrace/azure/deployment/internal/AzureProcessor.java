@@ -23,6 +23,7 @@ import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.HotDeploymentWatchedFileBuildItem;
 import io.quarkus.deployment.builditem.LaunchModeBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.ServiceProviderBuildItem;
+import io.quarkus.deployment.pkg.builditem.BuildSystemTargetBuildItem;
 import io.quarkus.deployment.pkg.builditem.CurateOutcomeBuildItem;
 import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -65,11 +66,15 @@ class AzureProcessor {
     HostJsonBuildItem readFiles(
             CurateOutcomeBuildItem project,
             ApplicationArchivesBuildItem archives,
+            BuildSystemTargetBuildItem target,
             LaunchModeBuildItem launch,
             BuildProducer<HotDeploymentWatchedFileBuildItem> watched)
             throws IOException {
         WorkspaceModule module = project.getApplicationModel().getApplicationModule();
-        Path folder = (module == null ? Path.of("") : module.getModuleDir().toPath()).toAbsolutePath();
+        // A packaging build knows no module, and may have been started in any folder.
+        Path folder = module == null
+                ? target.getOutputDirectory().toAbsolutePath().resolveSibling("")
+                : module.getModuleDir().toPath().toAbsolutePath();
         Stream.of(HostJson.FILE, LocalSettings.FILE)
                 .forEach(file -> watched.produce(new HotDeploymentWatchedFileBuildItem(
                         folder.resolve(file).toString())));

@@ -39,9 +39,7 @@ record PathCheck(Use use) {
         List<String> expressions = expressions();
         expressions.forEach(this::check);
         boolean sequenced = expressions.contains(EventPath.SEQUENCE);
-        boolean partitioned = expressions.contains(EventPath.PARTITION)
-                || expressions.contains(EventPath.KEY)
-                || expressions.stream().anyMatch(PathCheck::isMember);
+        boolean partitioned = expressions.contains(EventPath.PARTITION) || expressions.contains(EventPath.KEY);
         if (sequenced && !partitioned) {
             mistake(
                     "has {sequence}, but each partition has the same numbers, so blobs would replace each other",

@@ -78,7 +78,8 @@ class ChannelOutputProcessor {
                 .distinct()
                 .map(binding -> new RunTimeConfigurationDefaultBuildItem(
                         "mp.messaging.outgoing." + binding.attribute("value") + ".value.serializer",
-                        binding.attribute(SERIALIZER)))
+                        "${mp.messaging.connector.smallrye-kafka.value.serializer:" + binding.attribute(SERIALIZER)
+                                + "}"))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.messaging.deployment.internal;
 
+import io.millrace.access.internal.Settings;
 import io.millrace.api.Ordering;
 import io.millrace.eventhub.deployment.internal.DescribedSettingsBuildItem;
 import io.millrace.eventhub.deployment.internal.HubUseBuildItem;
@@ -66,8 +67,13 @@ class ConnectorProcessor {
                     .source("Millrace channel " + item.getName())
                     .build());
             settings.produce(new DescribedSettingsBuildItem(Map.of(
-                    "millrace.functions." + function.name() + ".start", channel.placeholder("start", "oldest"),
-                    "millrace.functions." + function.name() + ".enabled", channel.placeholder("enabled", "true"))));
+                    "millrace.functions." + function.name() + ".start",
+                    channel.placeholder("start", "oldest"),
+                    "millrace.functions." + function.name() + ".enabled",
+                    channel.placeholder("enabled", "true"),
+                    // A call includes its wait for demand, which is no fault. The channel has a timeout of its own.
+                    "millrace.functions." + function.name() + ".timeout",
+                    "3650d")));
         }
     }
 
@@ -101,6 +107,8 @@ class ConnectorProcessor {
         }
 
         Binding binding() {
+            // It refuses a connection string, which would otherwise be written into the app.
+            Settings.connection(atBuild("connection", ""));
             return new Binding(
                     Connections.KIND,
                     Map.of(

@@ -3,6 +3,7 @@ package io.millrace.messaging.deployment.internal;
 import static io.restassured.RestAssured.get;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.containsString;
 
 import io.millrace.api.ChannelOutput;
@@ -118,6 +119,11 @@ class ConnectorTest {
 
         subscriber.awaitNextItem().getItems().forEach(Message::ack);
         hub.awaitHandled();
+
+        subscriber.cancel();
+        hub.send("manual", "unwanted");
+        await().untilAsserted(() ->
+                get("/q/health/well").then().statusCode(503).body(containsString("failed or was cancelled")));
     }
 
     @Test
