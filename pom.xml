@@ -52,6 +52,7 @@
     <module>benchmarks/azure-app</module>
     <module>benchmarks/driver</module>
     <module>distribution</module>
+    <module>testing/fuzz</module>
     <module>integration-tests</module>
   </modules>
 

@@ -205,7 +205,13 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- These tests mostly wait for other processes. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
+          <systemPropertyVariables>
+            <child.option>-XX:TieredStopAtLevel=1</child.option>
+          </systemPropertyVariables>
+          <environmentVariables>
+            <MAVEN_OPTS>-XX:TieredStopAtLevel=1</MAVEN_OPTS>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -10,4 +10,10 @@
 
   <artifactId>millrace-test-support</artifactId>
   <description>What our own tests and benchmarks share: child processes, Azurite, certificates.</description>
+  <dependencies>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -13,7 +13,10 @@ spec:
   advanced:
     horizontalPodAutoscalerConfig:
       behavior:
-        scaleUp: {stabilizationWindowSeconds: 0}
+        scaleUp:
+          stabilizationWindowSeconds: 0
+          # Or Kubernetes would at most double the pods every 15 s.
+          policies: [{type: Pods, value: {{ int .Values.scale.max }}, periodSeconds: 1}]
         scaleDown: {stabilizationWindowSeconds: 0}
   triggers:
     - type: metrics-api

@@ -14,6 +14,7 @@ import io.millrace.store.internal.Blobs;
 import io.millrace.store.internal.StorageAccount;
 import io.millrace.testing.internal.Azurite;
 import io.millrace.testing.internal.Child;
+import io.millrace.testing.internal.Tunnel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

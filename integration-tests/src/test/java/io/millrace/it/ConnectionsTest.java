@@ -6,6 +6,7 @@ import io.millrace.testing.internal.Azurite;
 import io.millrace.testing.internal.Certificate;
 import io.millrace.testing.internal.Child;
 import io.millrace.testing.internal.FakeEntra;
+import io.millrace.testing.internal.Tunnel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;

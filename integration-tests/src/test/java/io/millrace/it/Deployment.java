@@ -147,6 +147,13 @@ abstract class Deployment {
         return Child.inProject(module + "/target/quarkus-app/quarkus-run.jar");
     }
 
+    static Path unpackedArchive() throws IOException {
+        try (Stream<Path> files = Files.find(
+                Path.of(Child.inProject("distribution/target")), 3, (path, attributes) -> path.endsWith("libexec"))) {
+            return files.findFirst().orElseThrow().getParent();
+        }
+    }
+
     static int portOf(Child app) {
         return Integer.parseInt(
                 app.awaitLine("Listening on: http://[\\d.]+:(\\d+)").group(1));

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -127,13 +126,6 @@ class KubernetesTest extends Deployment {
                                 values))
                 .succeeded();
         return Files.writeString(folder.resolve("chart.yaml"), rendered).toString();
-    }
-
-    private static Path unpackedArchive() throws IOException {
-        try (Stream<Path> files = Files.find(
-                Path.of(Child.inProject("distribution/target")), 3, (path, attributes) -> path.endsWith("libexec"))) {
-            return files.findFirst().orElseThrow().getParent();
-        }
     }
 
     private int replicas() {

@@ -121,13 +121,10 @@ class ThermostatTest extends Deployment {
     }
 
     @Test
-    void theDemoEndsByItselfWithEveryAlertRaised() {
-        Child demo = owned(Child.java(
-                Map.of(),
-                "-Dcheckout=" + Child.inProject(""),
-                "-jar",
-                Child.inProject("cli/target/millrace-cli.jar"),
-                "demo"));
+    void theDemoEndsByItselfWithEveryAlertRaised() throws IOException {
+        Child demo = owned(Child.start(
+                Map.of("JAVA_HOME", System.getProperty("java.home")),
+                List.of(unpackedArchive().resolve("bin/millrace").toString(), "demo")));
 
         assertThat(demo.awaitExit()).as(demo.output()).isZero();
         assertThat(demo.output())

@@ -3,39 +3,63 @@ package io.millrace.benchmarks.internal;
 import io.millrace.benchmarks.internal.scaling.ScalingBenchmark;
 import io.millrace.engine.internal.Failures;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** The {@code bin/bench} command. */
 @Command(
         name = "bench",
+        description = "With no command, runs every benchmark, in about an hour. The soak is not one of them.",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
             ReceiveBenchmark.class,
+            JsonBenchmark.class,
+            SendBenchmark.class,
+            LatencyBenchmark.class,
+            GrowthBenchmark.class,
             ParallelBenchmark.class,
             RebalanceBenchmark.class,
             ColdStartBenchmark.class,
             HubSizeBenchmark.class,
             ScalingBenchmark.class,
-            SimulateCommand.class
+            SimulateCommand.class,
+            Soak.class
         })
-public final class Bench {
+public final class Bench implements Callable<Integer> {
     private Bench() {}
+
+    @Override
+    public Integer call() {
+        int worst = 0;
+        for (String name : commandLine().getSubcommands().keySet()) {
+            if (!name.equals("soak")) {
+                print("%n== %s", name);
+                worst = Math.max(worst, commandLine().execute(name));
+            }
+        }
+        return worst;
+    }
 
     public static void main(String[] arguments) {
         Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
-        System.exit(new CommandLine(new Bench())
+                .addShutdownHook(new Thread(
+                        () -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+        printMachine();
+        System.exit(commandLine().execute(arguments));
+    }
+
+    private static CommandLine commandLine() {
+        return new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     System.err.println(
                             failure instanceof IllegalArgumentException
                                     ? Failures.message(failure)
                                     : Failures.trace(failure));
                     return 1;
-                })
-                .execute(arguments));
+                });
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
@@ -43,7 +67,7 @@ public final class Bench {
         System.out.println(String.format(Locale.ROOT, format, values));
     }
 
-    static void printMachine() {
+    private static void printMachine() {
         print(
                 "Java %s on %d cores, %s %s",
                 Runtime.version(),

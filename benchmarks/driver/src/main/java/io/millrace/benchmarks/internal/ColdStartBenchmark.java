@@ -50,10 +50,9 @@ final class ColdStartBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Bench.printMachine();
         try (Scratch scratch = Scratch.create();
                 Azurite azurite = Azurite.start();
-                LocalHub hub = EndlessLog.serve(PARTITIONS, 200, 100)) {
+                LocalHub hub = MadeUpLog.serve(PARTITIONS, 200, 100)) {
             Map<String, String> settings = Map.of(
                     "MILLRACE_CONNECTION", hub.connectionString(), "MILLRACE_STORAGE", azurite.connectionString());
             String ours = scratch.path().resolve("ours.aot").toString();

@@ -44,7 +44,6 @@ final class HubSizeBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Bench.printMachine();
         Bench.print(
                 "%12s %8s %9s %18s %26s", "events", "GB", "start, s", "seek by time, ms", "RSS MB after reading all");
         for (int count : List.of(events, 10 * events)) {

@@ -7,6 +7,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A process's steady state, as its {@link Meter} told it.
@@ -41,7 +45,7 @@ record Measurement(
                 Sample from = sample(process, start);
                 Sample to = sample(process, start + WINDOW);
                 long events = to.events() - from.events();
-                cpu.add((to.cpuNanos() - from.cpuNanos()) / 1e3 / events);
+                cpu.add(to.cpuPerMillionSince(from));
                 best = Math.max(best, events * 1e9 / (to.nanoTime() - from.nanoTime()));
             }
             return new Measurement(
@@ -57,14 +61,27 @@ record Measurement(
         return cpuPerMillion.get(WINDOWS / 2);
     }
 
+    /** Waits until the newest sample is as wanted. */
+    static Sample latest(Child process, Predicate<Sample> wanted) throws InterruptedException {
+        return await(process, samples -> samples.reduce((older, newer) -> newer).filter(wanted));
+    }
+
+    /** Counted from the first that has events. */
     private static Sample sample(Child process, int index) throws InterruptedException {
+        return await(
+                process,
+                samples -> samples.filter(sample -> sample.events() > 0)
+                        .skip(index)
+                        .findFirst());
+    }
+
+    private static Sample await(Child process, Function<Stream<Sample>, Optional<Sample>> choice)
+            throws InterruptedException {
         while (process.handle().isAlive()) {
-            List<Sample> samples = process.lines().stream()
-                    .flatMap(line -> Sample.parse(line).stream())
-                    .filter(sample -> sample.events() > 0)
-                    .toList();
-            if (index < samples.size()) {
-                return samples.get(index);
+            Optional<Sample> found =
+                    choice.apply(process.lines().stream().flatMap(line -> Sample.parse(line).stream()));
+            if (found.isPresent()) {
+                return found.get();
             }
             Thread.sleep(Duration.ofMillis(500));
         }

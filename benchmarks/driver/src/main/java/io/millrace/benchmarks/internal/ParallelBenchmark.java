@@ -16,8 +16,7 @@ import picocli.CommandLine.Command;
 final class ParallelBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Bench.printMachine();
-        try (LocalHub hub = EndlessLog.serve(1, 200, 5000);
+        try (LocalHub hub = MadeUpLog.serve(1, 200, 5000);
                 Scratch storage = Scratch.create()) {
             Measurement sdk = report(
                     "SDK", SdkHost.start(Map.of("MILLRACE_CONNECTION", hub.connectionString()), List.of(), "parallel"));

@@ -50,9 +50,8 @@ final class RebalanceBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Bench.printMachine();
         for (Side side : sides) {
-            try (LocalHub hub = EndlessLog.serve(PARTITIONS, 200, 100);
+            try (LocalHub hub = MadeUpLog.serve(PARTITIONS, 200, 100);
                     Azurite azurite = Azurite.start();
                     StorageTap tap = new StorageTap(azurite.port());
                     Scratch folder = Scratch.create();

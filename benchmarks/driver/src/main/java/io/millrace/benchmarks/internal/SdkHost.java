@@ -1,5 +1,7 @@
 package io.millrace.benchmarks.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.azure.messaging.eventhubs.CheckpointStore;
 import com.azure.messaging.eventhubs.EventData;
 import com.azure.messaging.eventhubs.EventProcessorClient;
@@ -10,6 +12,7 @@ import com.azure.messaging.eventhubs.models.EventPosition;
 import com.azure.storage.blob.BlobContainerAsyncClient;
 import com.azure.storage.blob.BlobContainerClientBuilder;
 import io.millrace.testing.internal.Child;
+import io.millrace.testing.internal.Delays;
 import io.millrace.testing.internal.Journal;
 import io.millrace.testing.internal.Meter;
 import java.nio.file.Path;
@@ -17,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The peer's process: an {@code EventProcessorClient} that does the same work as one of our benchmark functions. */
 public final class SdkHost {
@@ -33,21 +37,48 @@ public final class SdkHost {
     }
 
     public static void main(String[] arguments) throws InterruptedException {
-        EventProcessorClientBuilder builder = new EventProcessorClientBuilder()
-                .connectionString(System.getenv("MILLRACE_CONNECTION"), "events")
+        EventProcessorClientBuilder builder = processor();
+        switch (arguments[0]) {
+            case "receive" -> receive(builder, Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+            case "latency" -> latency(builder);
+            case "parallel" -> parallel(builder);
+            default -> journaled(builder);
+        }
+        run(builder);
+    }
+
+    static String connection() {
+        return requireNonNull(System.getenv("MILLRACE_CONNECTION"));
+    }
+
+    /** With TLS, the SDK ignores the port in a connection string. */
+    static @Nullable String endpoint() {
+        return connection().contains("UseDevelopmentEmulator")
+                ? null
+                : connection().replaceFirst("Endpoint=sb(.*?);.*", "https$1");
+    }
+
+    static EventProcessorClientBuilder processor() {
+        return new EventProcessorClientBuilder()
+                .connectionString(connection(), "events")
+                .customEndpointAddress(endpoint())
                 .consumerGroup("$Default")
                 .initialPartitionEventPosition(partition -> EventPosition.earliest())
                 .checkpointStore(new LoneOwnerStore())
                 .processError(error -> System.out.println("error: " + error.getThrowable()));
-        switch (arguments[0]) {
-            case "receive" -> receive(builder, Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
-            case "parallel" -> parallel(builder);
-            default -> journaled(builder);
-        }
+    }
+
+    static void run(EventProcessorClientBuilder builder) throws InterruptedException {
         EventProcessorClient processor = builder.buildEventProcessorClient();
         Runtime.getRuntime().addShutdownHook(new Thread(processor::stop));
         processor.start();
         Thread.currentThread().join();
+    }
+
+    /** One event at a time, since a batch would wait to fill. */
+    private static void latency(EventProcessorClientBuilder builder) {
+        Delays delays = new Delays();
+        builder.processEvent(context -> delays.arrived(context.getEventData().getBody()));
     }
 
     private static void receive(EventProcessorClientBuilder builder, int prefetch, int batchSize) {

@@ -4,13 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.testing.internal.Azurite;
+import io.millrace.testing.internal.FleetHistory;
+import io.millrace.testing.internal.Journal;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.PoolOptions;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Stands between hosts and Azurite, to count their calls and see each checkpoint that is stored. */
@@ -19,10 +25,9 @@ final class StorageTap implements AutoCloseable {
     private final Vertx vertx = loop.vertx();
     private final HttpClient azurite = vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(64));
     private final int azuritePort;
-    private final int port;
-    private final Map<String, Long> checkpoints = new HashMap<>();
+    final int port;
+    private final Queue<FleetHistory.Checkpointed> checkpoints = new ConcurrentLinkedQueue<>();
     private final AtomicLong calls = new AtomicLong();
-    private final AtomicLong backward = new AtomicLong();
 
     StorageTap(int azuritePort) {
         this.azuritePort = azuritePort;
@@ -44,8 +49,20 @@ final class StorageTap implements AutoCloseable {
         return calls.get();
     }
 
+    List<FleetHistory.Checkpointed> checkpoints() {
+        return List.copyOf(checkpoints);
+    }
+
     long backwardCheckpoints() {
-        return backward.get();
+        Map<String, Long> latest = new HashMap<>();
+        long backward = 0;
+        for (FleetHistory.Checkpointed stored : checkpoints) {
+            backward += stored.sequenceNumber()
+                            < requireNonNullElse(latest.put(stored.partition(), stored.sequenceNumber()), -1L)
+                    ? 1
+                    : 0;
+        }
+        return backward;
     }
 
     @Override
@@ -77,8 +94,7 @@ final class StorageTap implements AutoCloseable {
     }
 
     private void stored(String blob, long sequenceNumber) {
-        if (sequenceNumber < requireNonNullElse(checkpoints.put(blob, sequenceNumber), -1L)) {
-            backward.incrementAndGet();
-        }
+        String partition = blob.replaceFirst(".*(/|%2F)", "");
+        checkpoints.add(new FleetHistory.Checkpointed(partition, sequenceNumber, Journal.micros(Instant.now())));
     }
 }

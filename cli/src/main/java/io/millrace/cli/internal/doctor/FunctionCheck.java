@@ -1,7 +1,5 @@
 package io.millrace.cli.internal.doctor;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import io.millrace.access.internal.Settings;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.HubException;
@@ -9,6 +7,7 @@ import io.millrace.amqp.internal.HubProperties;
 import io.millrace.amqp.internal.PartitionProperties;
 import io.millrace.amqp.internal.StartPosition;
 import io.millrace.amqp.internal.WireEvent;
+import io.millrace.cli.internal.session.ReadQuota;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.client.internal.Subscription;
@@ -20,12 +19,13 @@ import io.millrace.ledger.internal.Ownership;
 import io.millrace.ledger.internal.Reader;
 import io.millrace.ledger.internal.Stored;
 import io.millrace.processor.internal.Start;
+import io.millrace.processor.internal.env.Environment;
 import io.millrace.processor.internal.env.HubSource;
 import io.millrace.processor.internal.env.Source;
+import io.millrace.processor.internal.partition.FirstCheckpoint;
 import io.millrace.processor.internal.partition.Positions;
 import io.millrace.store.internal.Stores;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -34,8 +34,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Checks one function's hub and consumer group, and works out where it would begin. */
 record FunctionCheck(Session session, String app, AppDescription.Trigger trigger, Findings findings) {
-    /** Within the service's quota of management reads, beside those of running hosts. */
-    private static final int PARTITIONS_AT_ONCE = 50;
 
     private record Feed(Source source, Group group, HubProperties hub) {}
 
@@ -122,20 +120,31 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
                 .or(() -> Start.parse(setting("start").orElse("oldest")))
                 .orElseThrow(() -> new IllegalArgumentException(
                         "Its start must be oldest, latest, checkpoint or a time with its zone."));
+        Environment env = session.hostEnvironment();
+        Positions positions = new Positions(env.loop(), feed.source());
+        String legacyPrefix = setting("legacy-prefix").orElse("");
+        FirstCheckpoint first = new FirstCheckpoint(
+                env.io(),
+                ledger,
+                positions,
+                reader.orElse(new Reader(
+                        app, trigger.function(), feed.hub().partitions().size(), start.storedTime())),
+                legacyPrefix);
+        ReadQuota quota = new ReadQuota();
         long total = 0;
         boolean anyFound = false;
         for (String partition : feed.hub().partitions()) {
-            if (feed.hub().partitions().indexOf(partition) >= PARTITIONS_AT_ONCE) {
-                Thread.sleep(Duration.ofMillis(80));
-            }
+            quota.await(2);
             Optional<Stored<Checkpoint>> stored = ledger.checkpoint(partition);
-            Optional<Checkpoint> found = (stored.isPresent()
-                            ? stored
-                            : ledger.legacyCheckpoint(
-                                    partition, setting("legacy-prefix").orElse("")))
-                    .map(Stored::value);
-            anyFound |= found.isPresent();
-            total += describe(feed, partition, found, start);
+            boolean found = stored.isPresent()
+                    || ledger.legacyCheckpoint(partition, legacyPrefix).isPresent();
+            Checkpoint from = session.loop()
+                    .submit(() -> !found && start == Start.Fixed.LATEST
+                            ? positions.latest(partition)
+                            : first.choose(partition, stored))
+                    .join();
+            anyFound |= found;
+            total += describe(feed, partition, found, from);
         }
         if (start == Start.Fixed.CHECKPOINT && !anyFound) {
             throw new IllegalStateException(
@@ -145,20 +154,9 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
     }
 
     /** Returns how many events would be read. */
-    private long describe(Feed feed, String partition, Optional<Checkpoint> found, Start start) {
+    private long describe(Feed feed, String partition, boolean found, Checkpoint from) {
         PartitionProperties kept = feed.source().describe(partition).join();
-        Positions positions = new Positions(session.hostEnvironment().loop(), feed.source());
-        Checkpoint from = session.loop()
-                .submit(() -> found.isPresent()
-                        ? found.get().sequenceNumber() == Checkpoint.UNKNOWN
-                                ? positions.atOffset(partition, found.get().offset())
-                                : completedFuture(found.get())
-                        : start instanceof Start.At at
-                                ? positions.from(partition, at.time())
-                                : start == Start.Fixed.LATEST
-                                        ? positions.latest(partition)
-                                        : positions.oldest(partition))
-                .join();
+
         if (from.sequenceNumber() > kept.lastSequenceNumber()
                 || !Checkpoint.validIn(feed.hub().createdAt(), from).equals(from)) {
             findings.warn(
@@ -171,7 +169,7 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
         findings.fine("Partition %s has %s, and starts at %d, with %s to read."
                 .formatted(
                         partition,
-                        found.isPresent() ? "a checkpoint at " + from.sequenceNumber() : "no checkpoint",
+                        found ? "a checkpoint at " + from.sequenceNumber() : "no checkpoint",
                         next,
                         Terminal.count(backlog, "event")));
         if (next > from.sequenceNumber() + 1) {

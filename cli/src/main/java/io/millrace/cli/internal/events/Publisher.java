@@ -77,6 +77,7 @@ public final class Publisher {
     }
 
     private CompletableFuture<Void> send(@Nullable String key, List<byte[]> batch, int attempt) {
+        long sentBefore = sent.get();
         return (partition == null ? client.send(hub, key, batch) : client.sendToPartition(hub, partition, batch))
                 .thenRun(() -> sent.addAndGet(batch.size()))
                 .exceptionallyCompose(failure -> {
@@ -86,12 +87,15 @@ public final class Publisher {
                     if (attempt == 1 && HubException.kindOf(failure) != HubException.Kind.BUSY) {
                         resent.addAndGet(batch.size());
                     }
+                    // While others get through, a throttled batch is only waiting for its turn.
+                    boolean queueing =
+                            HubException.kindOf(failure) == HubException.Kind.BUSY && sent.get() > sentBefore;
                     long wait = Backoff.INFRASTRUCTURE
                             .after(attempt, ThreadLocalRandom.current())
                             .toMillis();
                     return CompletableFuture.runAsync(
                                     () -> {}, CompletableFuture.delayedExecutor(wait, TimeUnit.MILLISECONDS))
-                            .thenCompose(unused -> send(key, batch, attempt + 1));
+                            .thenCompose(unused -> send(key, batch, queueing ? attempt : attempt + 1));
                 });
     }
 

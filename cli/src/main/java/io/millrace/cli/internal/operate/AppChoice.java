@@ -8,9 +8,6 @@ import io.millrace.store.Store;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
 /** Finds an app's functions among those that hosts have published. */
@@ -28,11 +25,11 @@ final class AppChoice {
         List<PublishedFunction> chosen = all.stream()
                 .filter(function -> app.isEmpty() || function.app().equalsIgnoreCase(app))
                 .toList();
-        if (apps(chosen).size() != 1) {
+        if (PublishedFunction.apps(chosen).size() != 1) {
             throw new IllegalArgumentException("%s Choose one of %s with --app."
                     .formatted(
                             chosen.isEmpty() ? "The store has no app '" + app + "'." : "The store holds several apps.",
-                            String.join(", ", apps(all))));
+                            String.join(", ", PublishedFunction.apps(all))));
         }
         return chosen;
     }
@@ -48,11 +45,5 @@ final class AppChoice {
                                 functions.getFirst().app(),
                                 name,
                                 functions.stream().map(PublishedFunction::name).collect(joining(", ")))));
-    }
-
-    private static Set<String> apps(List<PublishedFunction> functions) {
-        return functions.stream()
-                .map(PublishedFunction::app)
-                .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
     }
 }

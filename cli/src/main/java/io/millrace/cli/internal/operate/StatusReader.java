@@ -9,6 +9,7 @@ import io.millrace.amqp.internal.WireEvent;
 import io.millrace.cli.internal.operate.Status.FunctionStatus;
 import io.millrace.cli.internal.operate.Status.Instance;
 import io.millrace.cli.internal.operate.Status.PartitionStatus;
+import io.millrace.cli.internal.session.ReadQuota;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.engine.internal.Failures;
 import io.millrace.ledger.internal.AppLedger;
@@ -38,8 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a {@link Status} together from the store, and from the hub where it can be reached. */
 final class StatusReader {
-    /** Half of the service's quota of management reads, so that hosts keep theirs. */
-    private static final int READS_PER_SECOND = 25;
 
     private final Session session;
     private final AppLedger app;
@@ -139,10 +138,9 @@ final class StatusReader {
 
     private static void readEnds(Source source, List<String> partitions, Map<String, PartitionProperties> ends)
             throws InterruptedException {
+        ReadQuota quota = new ReadQuota();
         for (String id : partitions) {
-            if (ends.size() >= 2 * READS_PER_SECOND) {
-                Thread.sleep(Duration.ofSeconds(1).dividedBy(READS_PER_SECOND));
-            }
+            quota.await(1);
             ends.put(id, source.describe(id).join());
         }
     }
@@ -169,9 +167,8 @@ final class StatusReader {
         Optional<Long> last = Optional.ofNullable(kept)
                 .map(PartitionProperties::lastSequenceNumber)
                 .or(() -> report.map(PartitionReport::last));
-        Optional<Long> backlog = last.map(end -> checkpoint
-                .movedTo(finished, "", Optional.empty())
-                .backlog(kept == null ? 0 : kept.firstSequenceNumber(), end));
+        Optional<Long> backlog =
+                last.map(end -> checkpoint.backlog(finished, kept == null ? 0 : kept.firstSequenceNumber(), end));
         Optional<Instant> oldest = Optional.empty();
         if (backlog.orElse(0L) > 0) {
             oldest = owner == null && hub != null && kept != null

@@ -1,5 +1,6 @@
 package io.millrace.engine.internal;
 
+import io.millrace.api.Ordering;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -160,13 +161,23 @@ public final class Dispatcher {
         wake();
     }
 
+    /** The same from the loop, which has other lanes to fill first. A worker that began now would only wait for this monitor. */
+    void considerAfterThisTurn(CallSource source) {
+        enqueue(source);
+        wake(worker -> loop.execute(() -> threads.execute(worker)));
+    }
+
     /** Starts a worker if one could find a call. Each that does wakes the next. */
     void wake() {
+        wake(threads);
+    }
+
+    private void wake(Executor start) {
         if (!seeking && !ready.isEmpty() && workers.size() < policy.maxConcurrency() && !awaitingRate && !paused) {
             seeking = true;
             Worker worker = new Worker(this, handler);
             workers.add(worker);
-            threads.execute(worker);
+            start.execute(worker);
             startWatching();
         }
     }

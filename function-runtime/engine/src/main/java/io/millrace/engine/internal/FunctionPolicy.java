@@ -24,6 +24,6 @@ public record FunctionPolicy(
 
     /** The limits of one call, and how long its first event may wait for others. */
     public record Batching(int maxSize, long maxBytes, Duration maxWait) {
-        public static final Batching SINGLE = new Batching(1, 4 << 20, Duration.ZERO);
+        public static final Batching SINGLE = new Batching(1, 1 << 20, Duration.ZERO);
     }
 }

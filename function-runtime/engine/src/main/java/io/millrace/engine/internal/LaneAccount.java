@@ -1,12 +1,16 @@
 package io.millrace.engine.internal;
 
+import io.millrace.api.Ordering;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** One lane's part of the {@link ByteBudget}: what it holds, and how many more events it should ask for. */
 final class LaneAccount {
     private static final long FIRST_GUESS = 16 << 10;
-    private static final long MIN_CAP = 8 << 20;
+    private static final long MIN_CAP = 2 << 20;
+
+    /** For calls that overlap, which each hold their events. */
+    private static final long MIN_CAP_OF_PARALLEL_CALLS = 8 << 20;
 
     private final ByteBudget budget;
     private final long cap;
@@ -21,10 +25,11 @@ final class LaneAccount {
     private boolean queued;
     private boolean closed;
 
-    LaneAccount(ByteBudget budget, long maxBatchBytes) {
+    LaneAccount(ByteBudget budget, FunctionPolicy policy) {
         this.budget = budget;
         // One batch runs while the next fills. To read further ahead only wastes egress when the partition moves.
-        this.cap = Math.max(MIN_CAP, 2 * maxBatchBytes);
+        long twoBatches = 2L * policy.batching().maxBytes();
+        this.cap = Math.max(twoBatches, policy.ordering() == Ordering.PARTITION ? MIN_CAP : MIN_CAP_OF_PARALLEL_CALLS);
         budget.countLanes(1);
     }
 

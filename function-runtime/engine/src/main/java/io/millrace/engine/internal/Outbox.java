@@ -25,11 +25,7 @@ final class Outbox {
 
     record Route(Sink sink, @Nullable String key) {}
 
-    record Item(Route route, byte[] encoded) {
-        long cost() {
-            return (long) encoded.length + Slot.OVERHEAD;
-        }
-    }
+    record Item(Route route, byte[] encoded) {}
 
     /** One call's outputs. */
     private static final class Shipment {
@@ -76,6 +72,14 @@ final class Outbox {
 
     Outbox(Dispatcher dispatcher) {
         this.dispatcher = dispatcher;
+    }
+
+    static long cost(List<Item> items) {
+        long bytes = 0;
+        for (Item item : items) {
+            bytes += item.encoded().length + Slot.OVERHEAD;
+        }
+        return bytes;
     }
 
     /** Queues a call's outputs. {@code settled} gets null once all are written, or else the reason one never can be. */

@@ -3,24 +3,20 @@ package io.millrace.engine.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Ordering;
-import io.millrace.engine.internal.FailureJudge.Retry;
-import io.millrace.engine.internal.FailureJudge.Verdict;
 import io.millrace.engine.internal.FunctionPolicy.Batching;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one partition's events from offered to finished. */
 final class PartitionLane extends CallSource implements Lane {
     private static final int MIN_READ_AHEAD = 4000;
-
-    /** Few enough that the store can take them all within a drain. */
-    private static final int MAX_UNSTORED_DEAD_LETTERS = 32;
 
     private final Dispatcher dispatcher;
     private final FunctionPolicy policy;
@@ -28,17 +24,15 @@ final class PartitionLane extends CallSource implements Lane {
     private final Strands strands;
     private final Progress progress;
     private final LaneAccount account;
-    private final LaneFaults faults;
+    private final Setbacks setbacks;
     private final int readAhead;
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
 
-    private int batchLimit;
     private long lastInPartition;
 
     /** Calls, shipments of outputs and dead letters that have begun and not ended. */
     private int unsettled;
 
-    private int unstoredDeadLetters;
     private boolean ownerAwaitsRoom;
     private boolean fillTimerSet;
     private volatile boolean stopping;
@@ -50,11 +44,13 @@ final class PartitionLane extends CallSource implements Lane {
         this.owner = owner;
         this.progress = progress;
         this.strands = new Strands(policy.ordering());
-        this.account = new LaneAccount(dispatcher.budget, policy.batching().maxBytes());
-        this.faults = new LaneFaults(policy.name(), partition, dispatcher.loop);
-        this.batchLimit = policy.batching().maxSize();
+        this.account = new LaneAccount(dispatcher.budget, policy);
+        this.setbacks = new Setbacks(
+                this, dispatcher, strands, owner, new LaneFaults(policy.name(), partition, dispatcher.loop));
         // Behind one slow key, the others need the whole window to keep going.
-        this.readAhead = policy.ordering() == Ordering.KEY ? Mark.WINDOW : Math.max(MIN_READ_AHEAD, 2 * batchLimit);
+        this.readAhead = policy.ordering() == Ordering.KEY
+                ? Mark.WINDOW
+                : Math.max(MIN_READ_AHEAD, 2 * policy.batching().maxSize());
     }
 
     @Override
@@ -81,6 +77,7 @@ final class PartitionLane extends CallSource implements Lane {
             for (int i = 0; i < admitted; i++) {
                 add(events.get(i), keys.isEmpty() ? null : keys.get(i).orElse(null), now);
             }
+            dispatcher.considerAfterThisTurn(this);
             changed();
             return admitted;
         }
@@ -103,7 +100,7 @@ final class PartitionLane extends CallSource implements Lane {
     @Override
     public Optional<String> fault() {
         synchronized (dispatcher) {
-            return dispatcher.overdueCall(this).or(faults::oldest).or(() -> dispatcher.outbox.fault(this));
+            return dispatcher.overdueCall(this).or(setbacks::oldest).or(() -> dispatcher.outbox.fault(this));
         }
     }
 
@@ -134,7 +131,7 @@ final class PartitionLane extends CallSource implements Lane {
     @Override
     @Nullable
     Call next(int maxSize, long now) {
-        int size = Math.min(maxSize, batchLimit);
+        int size = Math.min(maxSize, setbacks.batchLimit());
         if (!hasWork() || waitsToFill(size, now)) {
             return null;
         }
@@ -147,11 +144,11 @@ final class PartitionLane extends CallSource implements Lane {
     void ended(Call call, @Nullable Throwable failure, long now) {
         settle(() -> {
             if (failure != null) {
-                failed(call.slots, failure, false, now);
+                setbacks.failed(call.slots, failure, now);
             } else if (call.rejections().size() < call.slots.size()) {
                 succeeded(call);
             } else {
-                allRejected(call, now);
+                setbacks.allRejected(call, now);
             }
         });
     }
@@ -163,7 +160,7 @@ final class PartitionLane extends CallSource implements Lane {
                 && next != null
                 && next.sequenceNumber <= progress.horizon()
                 && !account.outputsBackedUp()
-                && unstoredDeadLetters < MAX_UNSTORED_DEAD_LETTERS;
+                && !setbacks.deadLettersBackedUp();
     }
 
     @Override
@@ -205,10 +202,8 @@ final class PartitionLane extends CallSource implements Lane {
 
     private void succeeded(Call call) {
         dispatcher.countSuccess(call.slots.size());
-        batchLimit = Math.min(2 * batchLimit, policy.batching().maxSize());
         strands.release(call.slots);
-        faults.clear(call.slots.getFirst());
-        List<Slot> handled = call.rejections().isEmpty() ? call.slots : withoutRejected(call);
+        List<Slot> handled = setbacks.succeeded(call);
         if (call.outputs().isEmpty()) {
             finish(handled);
         } else {
@@ -216,80 +211,8 @@ final class PartitionLane extends CallSource implements Lane {
         }
     }
 
-    private List<Slot> withoutRejected(Call call) {
-        List<Slot> handled = new ArrayList<>();
-        for (Slot slot : call.slots) {
-            Throwable cause = call.rejections().get(slot.sequenceNumber);
-            if (cause == null) {
-                handled.add(slot);
-            } else {
-                deadLetter(slot, cause);
-            }
-        }
-        return handled;
-    }
-
-    private void allRejected(Call call, long now) {
-        Function<Slot, Throwable> causeOf =
-                slot -> requireNonNull(call.rejections().get(slot.sequenceNumber));
-        List<Slot> slots = call.slots;
-        int allowed = 0;
-        while (allowed < slots.size() && dispatcher.judge.allowRejection()) {
-            Slot slot = slots.get(allowed++);
-            deadLetter(slot, causeOf.apply(slot));
-        }
-        List<Slot> rest = slots.subList(allowed, slots.size());
-        if (slots.size() == 1 && allowed == 0) {
-            failed(slots, causeOf.apply(slots.getFirst()), true, now);
-        } else {
-            batchLimit = rest.isEmpty() ? batchLimit : 1;
-            strands.putBack(rest);
-            strands.release(slots);
-        }
-    }
-
-    private void failed(List<Slot> slots, Throwable failure, boolean rejected, long now) {
-        batchLimit = Math.max(1, slots.size() / 2);
-        if (slots.size() > 1) {
-            faults.batchFailed(slots, failure);
-            strands.putBack(slots);
-            strands.release(slots);
-            return;
-        }
-        Slot slot = slots.getFirst();
-        Verdict verdict = dispatcher.judge.failed(slot.history, failure, rejected, now);
-        if (verdict instanceof Retry retry) {
-            retryLater(slot, failure, retry);
-        } else if (verdict instanceof FailureJudge.DeadLetterIfAllowed conditional) {
-            giveUpIfAllowed(slot, failure, conditional.otherwise());
-        } else {
-            giveUp(slot, failure);
-        }
-    }
-
-    private void retryLater(Slot slot, Throwable failure, Retry retry) {
-        slot.history = retry.history();
-        faults.retrying(slot, failure, retry.reason());
-        strands.putBack(List.of(slot));
-        later(policy.retry().backoff().after(slot.failures(), dispatcher.random), () -> strands.release(List.of(slot)));
-    }
-
-    private void giveUpIfAllowed(Slot slot, Throwable failure, Retry otherwise) {
-        unsettled++;
-        dispatcher.loop.execute(() -> owner.claimOutageAllowance().thenAccept(allowed -> {
-            synchronized (dispatcher) {
-                settle(allowed ? () -> giveUp(slot, failure) : () -> retryLater(slot, failure, otherwise));
-            }
-        }));
-    }
-
-    private void giveUp(Slot slot, Throwable failure) {
-        deadLetter(slot, failure);
-        strands.release(List.of(slot));
-    }
-
     private void ship(List<Outbox.Item> outputs, List<Slot> slots) {
-        long bytes = outputs.stream().mapToLong(Outbox.Item::cost).sum();
+        long bytes = Outbox.cost(outputs);
         account.takeOutputs(bytes);
         unsettled++;
         dispatcher.outbox.ship(
@@ -300,26 +223,22 @@ final class PartitionLane extends CallSource implements Lane {
                     if (refusal == null) {
                         finish(slots);
                     } else {
-                        slots.forEach(slot -> deadLetter(slot, refusal));
+                        slots.forEach(slot -> setbacks.deadLetter(slot, refusal));
                     }
                 }));
     }
 
-    private void deadLetter(Slot slot, Throwable cause) {
+    /** Starts a piece of work on the loop, which a drain waits for, and takes its outcome under the monitor. */
+    <T> void await(Supplier<CompletionStage<T>> work, Consumer<T> outcome) {
         unsettled++;
-        unstoredDeadLetters++;
-        faults.gaveUp(slot, cause);
-        Incoming event = slot.event();
-        int failures = slot.failures() + 1;
-        dispatcher.loop.execute(() -> owner.deadLetter(event, cause, failures).thenRun(() -> {
+        dispatcher.loop.execute(() -> work.get().thenAccept(result -> {
             synchronized (dispatcher) {
-                unstoredDeadLetters--;
-                settle(() -> finish(List.of(slot)));
+                settle(() -> outcome.accept(result));
             }
         }));
     }
 
-    private void finish(List<Slot> slots) {
+    void finish(List<Slot> slots) {
         account.releaseEvents(progress.finish(slots));
     }
 
@@ -339,7 +258,8 @@ final class PartitionLane extends CallSource implements Lane {
         }
     }
 
-    private void later(Duration delay, Runnable step) {
+    /** Takes a step under the monitor after a delay, unless the lane is stopping by then. */
+    void later(Duration delay, Runnable step) {
         dispatcher.loop.schedule(delay, () -> {
             synchronized (dispatcher) {
                 if (!stopping) {

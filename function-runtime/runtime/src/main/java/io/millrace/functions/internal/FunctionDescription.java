@@ -4,10 +4,8 @@ import io.millrace.api.Event;
 import io.millrace.api.Ordering;
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * What the build learned of a function.
@@ -33,11 +31,6 @@ public record FunctionDescription(
         Map<Integer, Binding> outputs) {
     public static final String BEAN_MODEL = "bean";
     public static final int RESULT = -1;
-
-    /** The trigger, the inputs and the outputs. */
-    public Stream<Binding> bindings() {
-        return Stream.of(List.of(trigger), inputs.values(), outputs.values()).flatMap(Collection::stream);
-    }
 
     /** Its class is not initialised by this. */
     public Method method() {

@@ -68,6 +68,10 @@ public final class Wiring {
 
     /** What the outputs of the call on this thread should carry, such as its trace. */
     public Map<String, Object> outputProperties() {
+        return outputProperties(wrappers);
+    }
+
+    public static Map<String, Object> outputProperties(List<CallWrapper> wrappers) {
         Map<String, Object> all = Map.of();
         for (CallWrapper wrapper : wrappers) {
             all = over(all, wrapper.outputProperties());

@@ -60,7 +60,7 @@ record AzureBlobs(BlobServiceClient account, String setting) implements Blobs {
             }
         } catch (RuntimeException failure) {
             IOException explained = explain(failure, path);
-            throw failure instanceof BlobStorageException refused && isAboutTheName(refused.getErrorCode())
+            throw failure instanceof BlobStorageException refused && isAboutTheName(refused)
                     ? new BadName(String.valueOf(explained.getMessage()))
                     : explained;
         }
@@ -81,8 +81,12 @@ record AzureBlobs(BlobServiceClient account, String setting) implements Blobs {
                 failure, "the blob " + path + " of the storage account " + account.getAccountName(), setting);
     }
 
-    private static boolean isAboutTheName(@Nullable BlobErrorCode code) {
-        return BlobErrorCode.INVALID_URI.equals(code) || BlobErrorCode.INVALID_RESOURCE_NAME.equals(code);
+    /** Some code points are refused before the request reaches the service proper, and so with no error code. */
+    private static boolean isAboutTheName(BlobStorageException refused) {
+        BlobErrorCode code = refused.getErrorCode();
+        return code == null
+                ? refused.getStatusCode() == 400
+                : code.equals(BlobErrorCode.INVALID_URI) || code.equals(BlobErrorCode.INVALID_RESOURCE_NAME);
     }
 
     private static boolean isMissing(RuntimeException failure) {

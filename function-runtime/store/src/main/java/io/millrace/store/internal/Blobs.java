@@ -27,6 +27,18 @@ public interface Blobs {
     /** Streams a blob. A missing one throws {@link NoSuchFileException}. */
     InputStream open(String path) throws IOException;
 
+    /** Reads a whole blob. One of more than {@code limit} bytes throws, naming the setting that raises the limit. */
+    default byte[] read(String path, int limit, String setting) throws IOException {
+        try (InputStream in = open(path)) {
+            byte[] content = in.readNBytes(limit);
+            if (in.read() >= 0) {
+                throw new IOException(
+                        "The blob %s is over the limit of %d bytes. Raise %s.".formatted(path, limit, setting));
+            }
+            return content;
+        }
+    }
+
     /** Creates or replaces a blob in one step, and its container if that is missing. */
     void put(String path, BinaryData content, @Nullable String contentType) throws IOException;
 

@@ -36,10 +36,12 @@ public final class StorageErrors {
                 String fix = status == 401 || status == 403
                         ? " Check the key in " + setting + " or the identity's role, and the account's network rules."
                         : "";
-                String message = "Azure Storage answered %d (%s) for %s.%s"
-                        .formatted(status, refused.getResponse().getHeaderValue(ERROR_CODE), place, fix);
-                // These two are about the one thing that was asked for, such as a bad name or an archived blob.
-                return status == 400 || status == 409 ? new IOException(message) : new Outage(message);
+                String code = refused.getResponse().getHeaderValue(ERROR_CODE);
+                String message = "Azure Storage answered %d (%s) for %s.%s".formatted(status, code, place, fix);
+                // Such as a bad name or an archived blob, but not a container that is disabled or being deleted.
+                boolean aboutOneThing =
+                        status == 400 || (status == 409 && !String.valueOf(code).startsWith("Container"));
+                return aboutOneThing ? new IOException(message) : new Outage(message);
             }
             if (cause instanceof SSLException) {
                 return new Outage("The certificate of %s was refused. Check the host in %s, and millrace.trust-store."

@@ -30,7 +30,8 @@ sealed interface Trial {
             return this;
         }
         if (running.joinedAt().isEmpty()) {
-            return hosts < running.to()
+            // Under KEDA, the last tenth may never come: that is the autoscaler's tolerance.
+            return hosts <= running.from() || hosts < running.to() / 1.1
                     ? this
                     : new Running(running.from(), running.throughputBefore(), running.to(), Optional.of(now));
         }

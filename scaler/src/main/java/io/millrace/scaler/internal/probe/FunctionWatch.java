@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,12 +61,11 @@ record FunctionWatch(PublishedFunction function, Map<String, Checkpoint> checkpo
         }
         // Against an end that is newer than the host's report, a host that keeps up would seem to lag.
         long end = Math.max(held.report().last(), ends.endBeforeReports(now));
-        Checkpoint finished = checkpoint.movedTo(
-                Math.max(checkpoint.sequenceNumber(), held.report().finished()), "", Optional.empty());
+
         return new PartitionSample(
                 kept.lastSequenceNumber(),
                 ends.latest().at(),
-                finished.backlog(kept.firstSequenceNumber(), end),
+                checkpoint.backlog(held.report().finished(), kept.firstSequenceNumber(), end),
                 held.owner());
     }
 }

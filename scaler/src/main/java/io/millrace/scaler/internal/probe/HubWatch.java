@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.amqp.internal.HubProperties;
 import io.millrace.amqp.internal.PartitionProperties;
+import io.millrace.client.internal.HubClient;
 import io.millrace.ledger.internal.PublishedFunction;
 import java.time.Duration;
 import java.util.Comparator;
@@ -18,8 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one hub's partition ends as fresh as half the service's quota of management reads allows. */
 final class HubWatch {
-    private static final int READS_PER_SECOND = 25;
-    private static final int MAX_BURST = 2 * READS_PER_SECOND;
+
     private static final Duration DESCRIBE_INTERVAL = Duration.ofSeconds(30);
 
     /** Older than any live host's latest report. */
@@ -54,8 +54,9 @@ final class HubWatch {
     /** Reads the partitions that were read longest ago. */
     void refresh(Duration now) {
         long reads = refreshedAt == null
-                ? MAX_BURST
-                : Math.min(MAX_BURST, now.minus(refreshedAt).toMillis() * READS_PER_SECOND / 1000);
+                ? HubClient.READS_AT_ONCE
+                : Math.min(
+                        HubClient.READS_AT_ONCE, now.minus(refreshedAt).toMillis() * HubClient.READS_PER_SECOND / 1000);
         refreshedAt = now;
         if (hub == null || now.minus(describedAt).compareTo(DESCRIBE_INTERVAL) >= 0) {
             describe(now);

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 /** Takes samples of an app. It lists members each time, and all else only when they have changed or a while has passed. */
 public final class Probe {
     private static final Duration RELIST_INTERVAL = Duration.ofSeconds(30);
-    private static final Duration SILENCE = Duration.ofSeconds(10);
+    private static final Duration RELIST_INTERVAL_AT_ZERO = Duration.ofSeconds(10);
 
     private record Sighting(String version, Duration since) {}
 
@@ -116,7 +116,7 @@ public final class Probe {
                 .map(Stored::value)
                 .filter(member -> member.role() != Member.Role.OPERATOR
                         && now.minus(requireNonNull(seen.get(member.id())).since())
-                                        .compareTo(SILENCE)
+                                        .compareTo(Member.DEAD_AFTER)
                                 < 0)
                 .toList();
     }
@@ -127,7 +127,7 @@ public final class Probe {
                 .map(Stored::value)
                 .collect(Collectors.toMap(Member::id, Member::changes));
         // At zero instances, a rewind can come and go between two samples.
-        Duration interval = members.isEmpty() ? SILENCE : RELIST_INTERVAL;
+        Duration interval = members.isEmpty() ? RELIST_INTERVAL_AT_ZERO : RELIST_INTERVAL;
         if (!changes.equals(changesWhenListed) || now.minus(listedAt).compareTo(interval) >= 0) {
             relist(now);
             changesWhenListed = changes;
@@ -137,8 +137,7 @@ public final class Probe {
     private void relist(Duration now) throws IOException {
         List<PublishedFunction> published =
                 appName.isEmpty() ? AppLedger.allFunctions(store) : new AppLedger(store, appName).functions();
-        List<String> apps =
-                published.stream().map(PublishedFunction::app).distinct().toList();
+        Set<String> apps = PublishedFunction.apps(published);
         if (apps.size() > 1) {
             throw new IOException(
                     "The store holds several apps. Choose one of " + String.join(", ", apps) + " with --app.");

@@ -20,7 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Runs instances as processes on this machine. */
-public final class Processes implements Target {
+public final class Processes implements Target, AutoCloseable {
     private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
 
     /** An instance that lived this long did not fail at start. */

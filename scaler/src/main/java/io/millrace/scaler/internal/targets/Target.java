@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Something that runs an app's instances. Only the scaler's thread calls it. */
-public interface Target extends AutoCloseable {
+public interface Target {
     /**
      * How things stand.
      *
@@ -18,9 +18,6 @@ public interface Target extends AutoCloseable {
     State state() throws IOException;
 
     void scaleTo(int instances) throws IOException;
-
-    @Override
-    default void close() {}
 
     /** For KEDA, which asks the scaler for the count and starts the instances itself. */
     static Target external(Optional<String> version) {

@@ -53,6 +53,9 @@ public final class SimulatedHub {
 
     public boolean newLinksAreSilent;
 
+    /** By how many events a partition's description lags behind at each end, as users of the service have seen. */
+    public int descriptionLag;
+
     private final World world;
     private final List<SentEvent> sent = new ArrayList<>();
     private final Map<String, SentEvent> byId = new HashMap<>();
@@ -190,7 +193,10 @@ public final class SimulatedHub {
                     return log.last == null
                             ? new PartitionProperties(0, -1, "-1", Instant.EPOCH)
                             : new PartitionProperties(
-                                    log.first, log.lastNumber(), log.last.wire.offset(), log.last.wire.enqueuedTime());
+                                    Math.max(0, log.first - descriptionLag),
+                                    log.lastNumber() - descriptionLag,
+                                    log.last.wire.offset(),
+                                    log.last.wire.enqueuedTime());
                 });
             }
 

@@ -197,6 +197,26 @@ class PositionTest extends Scenario {
     }
 
     @Test
+    void anOutOfDateDescriptionNeitherHidesExpiredEventsNorLooksLikeANewHub() throws IOException {
+        hubWith(1);
+        sim.send(101);
+        Instance host = sim.startHost();
+        catchUp();
+        stop(host);
+        List<SentEvent> later = sim.send(899);
+        sim.hub.expire(0, 900);
+        sim.hub.descriptionLag = 7;
+
+        sim.startHost();
+        catchUp();
+        sim.runUntil(() -> false, Duration.ofMinutes(5));
+
+        assertEachHandledOnce(later.subList(799, 899));
+        assertThat(checkpoint(0).lineage().expired()).isEqualTo(799);
+        assertThat(sim.warnings).allMatch(warning -> warning.contains("events expired"));
+    }
+
+    @Test
     void theCheckpointPassesExpiredEventsEvenIfNoneFollows() throws IOException {
         hubWith(1);
         Instance host = sim.startHost();

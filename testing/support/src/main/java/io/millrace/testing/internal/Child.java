@@ -11,10 +11,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A process that a test started, with its output kept so that the test can wait for a line. */
 public final class Child implements AutoCloseable {
@@ -51,12 +51,13 @@ public final class Child implements AutoCloseable {
         }
     }
 
-    /** Starts the same Java as this one. */
+    /** Starts the same Java as this one, with the option that the property {@code child.option} holds. */
     public static Child java(Map<String, String> environment, String... arguments) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return start(
-                environment,
-                Stream.concat(Stream.of(java), Stream.of(arguments)).toList());
+        List<String> command = new ArrayList<>(List.of(java));
+        Optional.ofNullable(System.getProperty("child.option")).ifPresent(command::add);
+        command.addAll(List.of(arguments));
+        return start(environment, command);
     }
 
     /** A file in the checkout. */
@@ -101,6 +102,10 @@ public final class Child implements AutoCloseable {
 
     /** Sends a signal by name, such as TERM, STOP or CONT. */
     public void signal(String name) {
+        signal(process.toHandle(), name);
+    }
+
+    public static void signal(ProcessHandle process, String name) {
         start(Map.of(), List.of("sh", "-c", "kill -s " + name + " " + process.pid()))
                 .awaitExit();
     }

@@ -31,6 +31,10 @@ public final class Meter {
                     .toArray();
             return Optional.of(new Sample(numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]));
         }
+
+        public double cpuPerMillionSince(Sample earlier) {
+            return (cpuNanos - earlier.cpuNanos) / 1e3 / (events - earlier.events);
+        }
     }
 
     private final LongAdder events = new LongAdder();
@@ -47,6 +51,10 @@ public final class Meter {
             faults.increment();
         }
         events.add(size);
+    }
+
+    public void count(int more) {
+        events.add(more);
     }
 
     public void blockingCall(String key, long sequenceNumber) throws InterruptedException {

@@ -49,6 +49,11 @@ final class AmqpReader {
         return at;
     }
 
+    AmqpReader moveTo(int position) {
+        at = position;
+        return this;
+    }
+
     boolean hasMore() {
         return at < end;
     }
@@ -57,6 +62,16 @@ final class AmqpReader {
     Section section() {
         int code = shortDescriptor();
         return code >= 0 ? Section.of(code) : Section.named(longDescriptor());
+    }
+
+    /** Stops at the value of the next section of this kind, if there is one. */
+    boolean findSection(Section wanted) {
+        for (; hasMore(); skip()) {
+            if (section() == wanted) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Reads the descriptor that opens a frame's body, and stops at its fields. */
@@ -191,7 +206,7 @@ final class AmqpReader {
             case 0x45 -> List.of();
             case 0xC0, 0xD0 -> list(count(code), depth);
             case 0xC1, 0xD1 -> map(count(code), depth);
-            case 0xE0, 0xF0 -> array(count(code), depth);
+            case 0xE0, 0xF0 -> array(code, depth);
             default -> throw unexpected(code, "a value");
         };
     }
@@ -212,7 +227,9 @@ final class AmqpReader {
         return map;
     }
 
-    private List<@Nullable Object> array(int count, int depth) {
+    private List<@Nullable Object> array(int arrayCode, int depth) {
+        int start = at;
+        int count = count(arrayCode);
         int code = u8();
         Object descriptor = null;
         if (code == DESCRIBED) {
@@ -222,6 +239,11 @@ final class AmqpReader {
         List<@Nullable Object> list = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             list.add(described(descriptor, value(code, depth + 1)));
+        }
+        // Some elements take no room, so arrays that overstated their size could each ask for as many as the event has
+        // bytes.
+        if (count > at - start) {
+            throw tooManyElements();
         }
         return list;
     }
@@ -272,7 +294,7 @@ final class AmqpReader {
         int count = width(code);
         // Without this, a few bytes could ask for billions of elements that take no room.
         if (count < 0 || count > size || size > end) {
-            throw new MalformedEventException("The event has a list or map with more elements than bytes");
+            throw tooManyElements();
         }
         return count;
     }
@@ -315,6 +337,10 @@ final class AmqpReader {
         }
         at += length;
         return at - length;
+    }
+
+    private static MalformedEventException tooManyElements() {
+        return new MalformedEventException("The event has a list or map with more elements than bytes");
     }
 
     private static MalformedEventException truncated() {

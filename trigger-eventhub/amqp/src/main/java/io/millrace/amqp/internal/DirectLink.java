@@ -2,7 +2,6 @@ package io.millrace.amqp.internal;
 
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,13 @@ public final class DirectLink {
     private static final int MORE_FIELD = 5;
     private static final int ABORTED_FIELD = 9;
 
+    /** Takes each whole message. The buffer is its to read only until it returns. */
+    public interface Messages {
+        void accept(byte[] buffer, int from, int to);
+    }
+
     private final Consumer<byte[]> peer;
-    private final Consumer<byte[]> messages;
+    private final Messages messages;
     private int channel = -1;
     private int nextIncomingId;
     private int deliveryCount;
@@ -34,7 +38,7 @@ public final class DirectLink {
     private int deliveryId;
     private boolean settled;
 
-    DirectLink(Consumer<byte[]> peer, Consumer<byte[]> messages) {
+    DirectLink(Consumer<byte[]> peer, Messages messages) {
         this.peer = peer;
         this.messages = messages;
     }
@@ -92,7 +96,7 @@ public final class DirectLink {
         } else if (more || earlierFrames != null) {
             append(frame, in.position(), end, more);
         } else {
-            deliver(Arrays.copyOfRange(frame, in.position(), end));
+            deliver(frame, in.position(), end);
         }
     }
 
@@ -104,16 +108,16 @@ public final class DirectLink {
             throw new MalformedEventException("A message is over the limit of " + MAX_MESSAGE_SIZE + " bytes");
         }
         if (!more) {
-            deliver(message.toByteArray());
+            deliver(message.toByteArray(), 0, message.size());
         }
     }
 
-    private void deliver(byte[] message) {
+    private void deliver(byte[] buffer, int from, int to) {
         if (!settled) {
             accept();
         }
         delivered();
-        messages.accept(message);
+        messages.accept(buffer, from, to);
     }
 
     private void delivered() {

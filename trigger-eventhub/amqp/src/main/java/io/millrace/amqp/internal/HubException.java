@@ -1,5 +1,7 @@
 package io.millrace.amqp.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -51,10 +53,15 @@ public final class HubException extends RuntimeException {
         this.kind = kind;
     }
 
-    /** The kind of any failure, also from inside a future. */
+    /** Any failure as one of these, also from inside a future. */
+    public static HubException of(Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
+        return cause instanceof HubException known ? known : new HubException(Kind.TRANSIENT, cause.toString());
+    }
+
     public static Kind kindOf(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        return cause instanceof HubException known ? known.kind : Kind.TRANSIENT;
+        return of(failure).kind;
     }
 
     /** Whether the same request may succeed later with nothing changed by a person. */

@@ -25,6 +25,11 @@ enum Section {
         this.symbol = symbol;
     }
 
+    /** Whether it is about a message's way over one link, and no part of the event. */
+    boolean isOfOneHop() {
+        return this == HEADER || this == DELIVERY_ANNOTATIONS;
+    }
+
     static Section of(long code) {
         long index = code - 0x70;
         if (index < 0 || index >= ALL.length) {

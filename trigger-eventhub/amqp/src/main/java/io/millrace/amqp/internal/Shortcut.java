@@ -2,6 +2,8 @@ package io.millrace.amqp.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.util.collection.IntObjectHashMap;
+import io.netty.util.collection.IntObjectMap;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +31,7 @@ public final class Shortcut {
     /** Both by the channel that the peer sends on. */
     private final Map<Integer, List<?>> begins = new HashMap<>();
 
-    private final Map<Integer, DirectLink> links = new HashMap<>();
+    private final IntObjectMap<DirectLink> links = new IntObjectHashMap<>();
 
     private boolean intercepted;
 
@@ -42,7 +44,7 @@ public final class Shortcut {
      * Takes over the receiving link of this name, which proton-j is about to open. The link must be alone in its session,
      * and get its credit from the result only.
      */
-    public DirectLink claim(String name, Consumer<byte[]> messages) {
+    public DirectLink claim(String name, DirectLink.Messages messages) {
         DirectLink link = new DirectLink(peer, messages);
         awaitingAttach.put(name, link);
         return link;

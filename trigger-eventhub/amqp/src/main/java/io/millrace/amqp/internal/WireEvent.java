@@ -43,27 +43,50 @@ public final class WireEvent {
 
     private final byte[] bytes;
     private final long sequenceNumber;
-    private int deliveryAnnotationsAt = ABSENT;
+    private final long lastInPartition;
     private int annotationsAt = ABSENT;
     private int contentAt;
 
     public WireEvent(byte[] bytes) {
+        this(bytes, ABSENT);
+    }
+
+    private WireEvent(byte[] bytes, long lastInPartition) {
         this.bytes = bytes;
+        this.lastInPartition = lastInPartition;
         AmqpReader in = new AmqpReader(bytes, 0);
         while (in.hasMore() && annotationsAt == ABSENT) {
             Section section = in.section();
-            if (section == Section.DELIVERY_ANNOTATIONS) {
-                deliveryAnnotationsAt = in.position();
-            } else if (section == Section.ANNOTATIONS) {
+            if (section == Section.ANNOTATIONS) {
                 annotationsAt = in.position();
-            } else if (section != Section.HEADER) {
+            } else if (!section.isOfOneHop()) {
                 break;
             }
             in.skip();
             contentAt = in.position();
         }
-        AmqpReader number = find(annotationsAt, SEQUENCE_NUMBER);
-        sequenceNumber = number == null ? ABSENT : number.longValue();
+        boolean stamped = annotationsAt != ABSENT && in.moveTo(annotationsAt).findInMap(SEQUENCE_NUMBER);
+        sequenceNumber = stamped ? in.longValue() : ABSENT;
+    }
+
+    /** Copies an event out of a buffer. What was only about its delivery is left behind, as that can be a third of it. */
+    public static WireEvent delivered(byte[] buffer, int from, int to) {
+        AmqpReader in = new AmqpReader(buffer, from, to);
+        long last = ABSENT;
+        int kept = from;
+        while (in.hasMore()) {
+            Section section = in.section();
+            if (!section.isOfOneHop()) {
+                break;
+            }
+            int value = in.position();
+            if (section == Section.DELIVERY_ANNOTATIONS && in.findInMap(LAST_SEQUENCE_NUMBER)) {
+                last = in.longValue();
+            }
+            in.moveTo(value).skip();
+            kept = in.position();
+        }
+        return new WireEvent(Arrays.copyOfRange(buffer, kept, to), last);
     }
 
     public byte[] bytes() {
@@ -84,7 +107,7 @@ public final class WireEvent {
     }
 
     public Optional<String> partitionKey() {
-        return Optional.ofNullable(find(annotationsAt, PARTITION_KEY))
+        return Optional.ofNullable(annotation(PARTITION_KEY))
                 .map(AmqpReader::value)
                 .map(WireEvent::text)
                 .filter(key -> !key.isEmpty());
@@ -92,15 +115,13 @@ public final class WireEvent {
 
     /** Where the partition ended when the hub sent this, as far as the hub said. */
     public long lastInPartition() {
-        AmqpReader last = find(deliveryAnnotationsAt, LAST_SEQUENCE_NUMBER);
-        return last == null ? sequenceNumber : last.longValue();
+        return lastInPartition == ABSENT ? sequenceNumber : lastInPartition;
     }
 
     /** The data sections joined, or an AMQP value that is text or binary. Each call gives a new array. */
     public byte[] body() {
-        int at = locate(Section.DATA);
-        AmqpReader in = new AmqpReader(bytes, at);
-        byte[] data = at == ABSENT ? null : in.binaryOrNull();
+        AmqpReader in = new AmqpReader(bytes, contentAt);
+        byte[] data = in.findSection(Section.DATA) ? in.binaryOrNull() : null;
         if (data != null && !in.hasMore()) {
             return data;
         }
@@ -226,25 +247,21 @@ public final class WireEvent {
     }
 
     private int locate(Section wanted) {
-        for (AmqpReader in = new AmqpReader(bytes, contentAt); in.hasMore(); in.skip()) {
-            if (in.section() == wanted) {
-                return in.position();
-            }
-        }
-        return ABSENT;
+        AmqpReader in = new AmqpReader(bytes, contentAt);
+        return in.findSection(wanted) ? in.position() : ABSENT;
     }
 
     private AmqpReader stamp(byte[] key) {
-        AmqpReader value = find(annotationsAt, key);
+        AmqpReader value = annotation(key);
         if (value == null) {
             throw new MalformedEventException("The event has no " + new String(key, US_ASCII));
         }
         return value;
     }
 
-    /** A reader at the value of a key in the map at this position. */
-    private @Nullable AmqpReader find(int mapAt, byte[] key) {
-        AmqpReader in = new AmqpReader(bytes, mapAt);
-        return mapAt != ABSENT && in.findInMap(key) ? in : null;
+    /** A reader at an annotation's value. */
+    private @Nullable AmqpReader annotation(byte[] key) {
+        AmqpReader in = new AmqpReader(bytes, annotationsAt);
+        return annotationsAt != ABSENT && in.findInMap(key) ? in : null;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +79,11 @@ class ShortcutTest {
             Session session = client.session();
             session.open();
             receiver = session.receiver("link-" + random.nextLong());
-            direct = onShortcut ? shortcut.claim(receiver.getName(), received::add) : null;
+            direct = onShortcut
+                    ? shortcut.claim(
+                            receiver.getName(),
+                            (buffer, from, to) -> received.add(Arrays.copyOfRange(buffer, from, to)))
+                    : null;
             receiver.open();
             grant(random.nextInt(5));
             exchange();

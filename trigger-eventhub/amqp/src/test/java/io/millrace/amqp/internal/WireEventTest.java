@@ -156,6 +156,34 @@ class WireEventTest {
     }
 
     @Test
+    void smallArraysCannotEachClaimAsManyElementsAsTheEventHasBytes() {
+        int arrays = 1000;
+        ByteBuffer event = ByteBuffer.allocate(12 + 10 * arrays);
+        event.put(new byte[] {0, 0x53, 0x77, (byte) 0xD0}).putInt(10 * arrays).putInt(arrays);
+        IntStream.range(0, arrays)
+                .forEach(unused ->
+                        event.put((byte) 0xF0).putInt(10_000).putInt(10_000).put((byte) 0x40));
+
+        assertThatThrownBy(() -> new WireEvent(event.array()).validate())
+                .hasMessageContaining("more elements than bytes");
+    }
+
+    @Test
+    void aDeliveredEventKeepsWhereItsPartitionEndedButNotTheAnnotationsThatSaidSo() {
+        byte[] event = EventEncoder.stamped(
+                new WireEvent(EventEncoder.event(null, new byte[9], null, Map.of())), "k", 1, 2, Instant.EPOCH);
+        byte[] metrics = EventEncoder.runtimeMetrics(new PartitionProperties(0, 77, "9", Instant.EPOCH), Instant.EPOCH);
+        ByteBuffer frame = ByteBuffer.allocate(1000).position(5).put(metrics).put(event);
+
+        WireEvent delivered = WireEvent.delivered(frame.array(), 5, frame.position());
+
+        assertThat(delivered.bytes()).isEqualTo(event);
+        assertThat(delivered.lastInPartition()).isEqualTo(77);
+        assertThat(WireEvent.delivered(event, 0, event.length).lastInPartition())
+                .isEqualTo(1);
+    }
+
+    @Test
     void damagedBytesGiveOnlyOurOwnException() {
         long seed = Long.getLong("seed", 1);
         System.out.println("Seed: " + seed);

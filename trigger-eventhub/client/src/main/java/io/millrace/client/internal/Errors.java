@@ -7,7 +7,6 @@ import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
 import java.util.Objects;
-import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.apache.qpid.proton.amqp.transport.ErrorCondition;
@@ -29,8 +28,10 @@ final class Errors {
                                 error.getDescription(), error.getCondition().toString()));
     }
 
-    static HubException of(ConnectionString namespace, String hub, Kind kind, String said) {
+    static HubException of(ConnectionString namespace, String hub, Kind given, String said) {
         String reason = said.replaceAll("sig=[^&\\s]*", "sig=...").replaceAll("eyJ[\\w.-]{20,}", "...");
+        // As in Microsoft's clients: without these words, it is a passing fault of the service's routing.
+        Kind kind = given == Kind.NOT_FOUND && !said.contains("could not be found") ? Kind.TRANSIENT : given;
         return new HubException(
                 kind,
                 switch (kind) {
@@ -64,11 +65,5 @@ final class Errors {
                 && (root.getMessage() == null || root.getClass().getSimpleName().equals("NotSslRecordException"));
         String cause = noTls ? "it did not answer in TLS" : requireNonNullElse(root.getMessage(), root.toString());
         return new HubException(Kind.TRANSIENT, "Cannot connect to %s (%s). %s".formatted(namespace, cause, fix));
-    }
-
-    static HubException unwrap(Throwable failure) {
-        Throwable cause =
-                failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
-        return cause instanceof HubException known ? known : new HubException(Kind.TRANSIENT, cause.toString());
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.client.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.amqp.internal.Authentication;
 import io.millrace.amqp.internal.ConnectionString;
@@ -11,6 +12,7 @@ import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubProperties;
 import io.millrace.amqp.internal.PartitionProperties;
 import io.millrace.amqp.internal.Wire;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.HashMap;
@@ -26,6 +28,13 @@ import org.jspecify.annotations.Nullable;
 public final class HubClient {
     /** A batch size that every tier accepts, with room for the envelope. */
     public static final int SAFE_BATCH_BYTES = 200_000;
+
+    /** For those who only watch a hub: half of the service's quota of management reads, so that hosts keep theirs. */
+    public static final int READS_PER_SECOND = 25;
+
+    public static final int READS_AT_ONCE = 2 * READS_PER_SECOND;
+
+    private static final Duration THROTTLING_WAIT = Duration.ofSeconds(4);
 
     private final EventLoop loop;
     private final ConnectionString namespace;
@@ -88,7 +97,7 @@ public final class HubClient {
                             if (failure == null) {
                                 receiver.attach(open);
                             } else {
-                                receiver.ended(Errors.unwrap(failure));
+                                receiver.ended(HubException.of(failure));
                             }
                         },
                         loop);
@@ -107,7 +116,18 @@ public final class HubClient {
     private CompletableFuture<Void> send(String hub, String address, @Nullable String key, List<byte[]> events) {
         byte[] batch = EventEncoder.batch(key, events);
         return loop.submit(() -> authorized(hub, address)
-                .thenCompose(open -> open.timed(open.sender(hub, address).send(batch))));
+                .thenCompose(open -> open.timed(open.sender(hub, address).send(batch)))
+                .exceptionallyCompose(this::afterThrottling));
+    }
+
+    /** Holds a throttled send's failure back for as long as the service asks, so that no caller can try again sooner. */
+    private CompletableFuture<Void> afterThrottling(Throwable failure) {
+        if (HubException.kindOf(failure) != HubException.Kind.BUSY) {
+            return failedFuture(failure);
+        }
+        CompletableFuture<Void> late = new CompletableFuture<>();
+        loop.schedule(THROTTLING_WAIT, () -> late.completeExceptionally(failure));
+        return late;
     }
 
     private CompletableFuture<Map<?, ?>> read(String hub, Map<String, Object> what) {

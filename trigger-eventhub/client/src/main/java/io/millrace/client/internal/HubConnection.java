@@ -8,6 +8,7 @@ import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
 import io.millrace.amqp.internal.Pump;
+import io.millrace.amqp.internal.Wire;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -93,18 +94,30 @@ final class HubConnection implements Pump.Listener {
     CompletableFuture<Message> request(String node, String hub, Map<String, Object> properties, @Nullable String body) {
         RequestChannel channel = channels.compute(
                 node, (unused, old) -> old == null || old.hasEnded() ? new RequestChannel(this, node) : old);
-        return timed(channel.request(hub, properties, body));
+        CompletableFuture<Message> reply = channel.request(hub, properties, body);
+        // One partition that is slow to describe itself is no reason to drop every link.
+        return node.equals(Wire.MANAGEMENT)
+                ? timed(
+                        reply,
+                        reason -> channel.giveUp(new HubException(
+                                Kind.TRANSIENT,
+                                "The hub '%s' at %s was not described, because %s.".formatted(hub, namespace, reason))))
+                : timed(reply);
     }
 
     /** Gives the whole connection up if the answer is late, so that nothing sent earlier can overtake a retry. */
     <T> CompletableFuture<T> timed(CompletableFuture<T> answer) {
+        return timed(answer, pump::close);
+    }
+
+    private <T> CompletableFuture<T> timed(CompletableFuture<T> answer, Consumer<String> giveUp) {
         Runnable cancel = loop.schedule(
-                timeout, () -> pump.close("a request got no answer within " + timeout.toSeconds() + " s"));
+                timeout, () -> giveUp.accept("a request got no answer within " + timeout.toSeconds() + " s"));
         answer.whenComplete((result, failure) -> cancel.run());
         return answer;
     }
 
-    DirectLink claim(String linkName, Consumer<byte[]> messages) {
+    DirectLink claim(String linkName, DirectLink.Messages messages) {
         return pump.shortcut().claim(linkName, messages);
     }
 

@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A link that reads one partition, and hands on all that arrived in a turn of the loop as one batch. */
 final class PartitionReceiver implements Subscription, LinkOwner {
+    private static final int MAX_NAME_LENGTH = 64;
+
     private final Request request;
     private final String name;
+    private final long leastSequenceNumber;
     private final Listener listener;
     private @Nullable HubConnection connection;
     private @Nullable Receiver link;
@@ -28,7 +31,10 @@ final class PartitionReceiver implements Subscription, LinkOwner {
 
     PartitionReceiver(Request request, String name, Listener listener) {
         this.request = request;
-        this.name = name;
+        this.name = name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH));
+        this.leastSequenceNumber = request.start().annotation().equals(Wire.SEQUENCE_NUMBER)
+                ? request.start().least()
+                : Long.MIN_VALUE;
         this.listener = listener;
     }
 
@@ -50,7 +56,8 @@ final class PartitionReceiver implements Subscription, LinkOwner {
         receiver.setSenderSettleMode(SenderSettleMode.SETTLED);
         receiver.setContext(this);
         receiver.open();
-        direct = connection.claim(receiver.getName(), message -> arrived.add(new WireEvent(message)));
+        direct = connection.claim(
+                receiver.getName(), (buffer, from, to) -> arrive(WireEvent.delivered(buffer, from, to)));
         direct.addCredit(creditBeforeAttach);
         this.connection = connection;
         this.link = receiver;
@@ -103,6 +110,15 @@ final class PartitionReceiver implements Subscription, LinkOwner {
         if (!closed) {
             closed = true;
             listener.failed(reason);
+        }
+    }
+
+    /** On a quiet partition, the service has been seen to begin some events before the one that was asked for. */
+    private void arrive(WireEvent event) {
+        if (event.sequenceNumber() >= leastSequenceNumber) {
+            arrived.add(event);
+        } else {
+            request(1);
         }
     }
 }

@@ -63,6 +63,14 @@ final class RequestChannel implements LinkOwner {
         return reply;
     }
 
+    /** The session goes only once the service answers, since proton-j would use its channel again at once. */
+    void giveUp(HubException reason) {
+        requests.close();
+        replies.close();
+        connection.flushSoon();
+        ended(reason);
+    }
+
     boolean hasEnded() {
         return ended;
     }

@@ -3,6 +3,7 @@ package io.millrace.client.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.millrace.access.internal.Access;
@@ -19,9 +20,14 @@ import io.millrace.amqp.internal.StartPosition;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
+import io.millrace.localhub.internal.log.EventLog;
+import io.millrace.localhub.internal.log.FileLog;
+import io.millrace.localhub.internal.model.Hub;
 import io.millrace.testing.internal.Certificate;
 import io.vertx.core.net.PfxOptions;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -240,6 +246,66 @@ class HubClientTest {
                     .hasMessageContaining("no answer")
                     .matches(HubException::isRetryable);
         }
+    }
+
+    @Test
+    void eventsBeforeTheAskedForNumberAreDroppedAndCostNoCredit() throws IOException {
+        serve((log, method, arguments) ->
+                method.getName().equals("seek") ? log.seek(StartPosition.OLDEST) : method.invoke(log, arguments));
+        client.sendToPartition("orders", "1", events("a", "b", "c")).join();
+
+        read(StartPosition.fromSequenceNumber(2), false, 1).awaitBodies("c");
+    }
+
+    @Test
+    void aSlowDescriptionFailsAloneAndTheNextIsAnswered() throws IOException {
+        AtomicReference<CompletableFuture<?>> gate = new AtomicReference<>(CompletableFuture.completedFuture(true));
+        serve((log, method, arguments) -> {
+            gate.get().join();
+            return method.invoke(log, arguments);
+        });
+        client = new HubClient(
+                loop,
+                ConnectionString.parse("test", hub.connectionString()),
+                new ClientOptions("test", Access.DEFAULT, Duration.ofSeconds(3), Duration.ofHours(1), now::get));
+        Reader reader = read(StartPosition.OLDEST, true, 1);
+        reader.opened.join();
+
+        gate.set(new CompletableFuture<>());
+        Throwable late = catchThrowable(client.partition("orders", "1")::join);
+        gate.get().complete(null);
+
+        assertThat(late).hasMessageContaining("no answer");
+        assertThat(client.partition("orders", "1").join().isEmpty()).isTrue();
+        assertThat(reader.failure).isNotDone();
+    }
+
+    @Test
+    void notFoundIsFinalOnlyInTheServicesOwnWords() {
+        ConnectionString namespace = ConnectionString.parse("test", hub.connectionString());
+
+        assertThat(Errors.of(namespace, "orders", Kind.NOT_FOUND, "The endpoint is moving.")
+                        .kind())
+                .isEqualTo(Kind.TRANSIENT);
+    }
+
+    private interface Quirk {
+        Object call(EventLog log, Method method, Object[] arguments) throws ReflectiveOperationException;
+    }
+
+    /** Replaces the hub with one whose log does what the service has been seen to do. */
+    private void serve(Quirk quirk) throws IOException {
+        hub.close();
+        EventLog log = new FileLog(folder.resolve("quirky"));
+        EventLog quirky = (EventLog) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {EventLog.class},
+                (self, method, arguments) -> quirk.call(log, method, arguments));
+        hub = new LocalHub(
+                List.of(new Hub("orders", now.get(), List.of(quirky, quirky), folder, List.of())),
+                HubOptions.DEFAULTS.withClock(now::get),
+                log::close);
+        client = client(hub.connectionString(), null);
     }
 
     private void startHub(HubOptions options) throws IOException {

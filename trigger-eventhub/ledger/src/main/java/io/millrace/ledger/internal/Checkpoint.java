@@ -93,7 +93,12 @@ public record Checkpoint(long sequenceNumber, String offset, Optional<Instant> a
 
     /** How many events of a partition that keeps these numbers are still to be handled. */
     public long backlog(long firstKept, long last) {
-        Checkpoint kept = movedTo(Math.max(sequenceNumber, firstKept - 1), offset, anchor);
+        return backlog(sequenceNumber, firstKept, last);
+    }
+
+    /** The same, given a host's word that it has finished the events up to a later number. */
+    public long backlog(long finished, long firstKept, long last) {
+        Checkpoint kept = movedTo(Math.max(Math.max(sequenceNumber, finished), firstKept - 1), offset, anchor);
         // The two ends may have been read at different times.
         return Math.max(0, last - kept.sequenceNumber - kept.beyond.cardinality());
     }
@@ -101,12 +106,7 @@ public record Checkpoint(long sequenceNumber, String offset, Optional<Instant> a
     static Checkpoint read(Entry entry) throws IOException {
         // Some .NET versions write these words for an offset that they do not know.
         String offset = entry.metadata().getOrDefault("offset", "").replace("no offset", "");
-        String number = entry.metadata().getOrDefault("sequencenumber", "");
-        if (!number.matches("(-?\\d{1,19})?")) {
-            throw new IOException("The checkpoint " + entry.name()
-                    + " has a sequencenumber that is no number. Correct or delete it.");
-        }
-        long sequenceNumber = number.isEmpty() ? UNKNOWN : Long.parseLong(number);
+        long sequenceNumber = sequenceNumber(entry);
         if (!entry.metadata().containsKey(Records.FIELD)) {
             return after(offset.equals(NO_OFFSET) ? UNKNOWN : sequenceNumber, offset.isEmpty() ? NO_OFFSET : offset);
         }
@@ -134,6 +134,17 @@ public record Checkpoint(long sequenceNumber, String offset, Optional<Instant> a
                 Long.toString(sequenceNumber),
                 Records.FIELD,
                 Records.write(extras));
+    }
+
+    private static long sequenceNumber(Entry entry) throws IOException {
+        String number = entry.metadata().getOrDefault("sequencenumber", "");
+        try {
+            return number.isEmpty() ? UNKNOWN : Long.parseLong(number);
+        } catch (NumberFormatException e) {
+            throw new IOException(
+                    "The checkpoint " + entry.name() + " has a sequencenumber that is no number. Correct or delete it.",
+                    e);
+        }
     }
 
     private static Optional<Instant> time(@Nullable Long millis) {

@@ -19,7 +19,7 @@ public record DeadLetter(
     /**
      * The rest of a dead letter.
      *
-     * @param event the AMQP message, exactly as the hub delivered it
+     * @param event the AMQP message as the hub delivered it, at least from its annotations on
      * @param trace of the failure that made it a dead letter
      */
     public record Content(byte[] event, String trace) {}

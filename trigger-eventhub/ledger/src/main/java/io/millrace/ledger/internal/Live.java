@@ -1,6 +1,5 @@
 package io.millrace.ledger.internal;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -25,13 +24,10 @@ public record Live(
     public static final Live EMPTY = new Live(
             Collections.emptySortedMap(), Set.of(), Collections.emptySortedMap(), Map.of(), Map.of(), Optional.empty());
 
-    /** Far longer than a heartbeat's interval, for readers that look once instead of watching. */
-    private static final Duration SILENCE = Duration.ofSeconds(10);
-
     /** The members that wrote their record shortly before this time on the store's clock. */
     public List<Member> heardFrom(Instant storeTime) {
         return members.values().stream()
-                .filter(member -> member.modified().plus(SILENCE).isAfter(storeTime))
+                .filter(member -> member.modified().plus(Member.DEAD_AFTER).isAfter(storeTime))
                 .map(Stored::value)
                 .toList();
     }

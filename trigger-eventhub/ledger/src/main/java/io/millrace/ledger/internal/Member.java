@@ -1,5 +1,6 @@
 package io.millrace.ledger.internal;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,9 @@ public record Member(
         List<Duty> duties,
         List<PartitionReport> partitions,
         List<Trouble> troubles) {
+    /** How long a member may leave its record unchanged. */
+    public static final Duration DEAD_AFTER = Duration.ofSeconds(10);
+
     public enum Role {
         WORKING,
         /** It works on until its partitions are asked for, but takes no more. */

@@ -1,5 +1,10 @@
 package io.millrace.ledger.internal;
 
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
 /**
  * A function as its hosts describe it to the command line.
  *
@@ -9,5 +14,12 @@ package io.millrace.ledger.internal;
 public record PublishedFunction(String app, String name, String connection, Group group, boolean retired) {
     public PublishedFunction asRetired() {
         return new PublishedFunction(app, name, connection, group, true);
+    }
+
+    /** As in the names of records, letter case makes no difference. */
+    public static Set<String> apps(List<PublishedFunction> functions) {
+        return functions.stream()
+                .map(PublishedFunction::app)
+                .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
     }
 }

@@ -14,10 +14,14 @@ import io.millrace.store.Entry;
 import io.millrace.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How our own records are named and written: as versioned JSON, in one metadata value. */
@@ -82,14 +86,22 @@ final class Records {
             throw new IOException("The record " + name + " is not in format " + FORMAT
                     + ". If a later version of Millrace wrote it, use that version.");
         }
-        return JSON.treeToValue(tree, type);
+        try {
+            T value = JSON.treeToValue(tree, type);
+            if (isWhole(value)) {
+                return value;
+            }
+            throw damaged(name, "a member is missing", null);
+        } catch (JsonProcessingException e) {
+            throw damaged(name, "a member is not as it should be", e);
+        }
     }
 
     static JsonNode tree(String name, byte[] json) throws IOException {
         try {
             return JSON.readTree(json);
         } catch (JsonProcessingException e) {
-            throw new IOException("The record " + name + " is damaged: it is not JSON. Restore or delete it.", e);
+            throw damaged(name, "it is not JSON", e);
         }
     }
 
@@ -109,5 +121,32 @@ final class Records {
         if (store.update(name, metadata, Entry.ANY_VERSION).isEmpty()) {
             store.create(name, metadata, NO_BODY);
         }
+    }
+
+    /** Whether nothing in it is null, but for the members that are marked {@link Nullable}. */
+    private static boolean isWhole(@Nullable Object value) {
+        return switch (value) {
+            case null -> false;
+            case List<?> list -> list.stream().allMatch(Records::isWhole);
+            case Record record ->
+                Stream.of(record.getClass().getRecordComponents())
+                        .allMatch(member -> member.getAnnotatedType().isAnnotationPresent(Nullable.class)
+                                || isWhole(valueOf(member, record)));
+            default -> true;
+        };
+    }
+
+    private static @Nullable Object valueOf(RecordComponent member, Record record) {
+        try {
+            Method accessor = member.getAccessor();
+            accessor.setAccessible(true);
+            return accessor.invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(member.toString(), e);
+        }
+    }
+
+    private static IOException damaged(String name, String how, @Nullable Exception cause) {
+        return new IOException("The record " + name + " is damaged: " + how + ". Restore or delete it.", cause);
     }
 }

@@ -26,6 +26,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds every stored format against a golden file. A change that fails here needs a new format and a migration. */
 class FormatTest {
@@ -119,6 +120,32 @@ class FormatTest {
                 new byte[0]);
 
         assertThatThrownBy(() -> group.checkpoint("0")).hasMessageContaining("later version of Millrace");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'format':1,'role':'WORKING','pages':1}",
+                "{'format':1,'role':'WORKING','pages':1,'duties':[null],'partitions':[],'troubles':[]}",
+                "{'format':1,'role':'WORKING','pages':1,'duties':[{}],'partitions':[],'troubles':[]}",
+                "{'format':1,'role':7}"
+            })
+    void aDamagedRecordIsRefusedByItsName(String json) {
+        store.create("_millrace/live/my+app/member.m", Map.of("millrace", json.replace('\'', '"')), new byte[0]);
+
+        assertThatThrownBy(() -> app.live(Live.EMPTY))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("member.m is damaged");
+    }
+
+    @Test
+    void aSequenceNumberBeyondALongIsRefusedByItsCheckpointsName() {
+        store.create(
+                GROUP.path() + "/checkpoint/0", Map.of("offset", "1", "sequencenumber", "9".repeat(19)), new byte[0]);
+
+        assertThatThrownBy(() -> group.checkpoint("0"))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("checkpoint/0");
     }
 
     @Test

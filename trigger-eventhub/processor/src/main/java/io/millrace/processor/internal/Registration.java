@@ -66,11 +66,7 @@ record Registration(Environment env, AppLedger app, GroupLedger ledger, HostedFu
 
     private CompletableFuture<Optional<Reader>> begin(HubProperties hub) {
         Start start = function.settings().start();
-        Reader reader = new Reader(
-                app.app(),
-                function.name(),
-                hub.partitions().size(),
-                start instanceof Start.At at ? at.time().toEpochMilli() : null);
+        Reader reader = new Reader(app.app(), function.name(), hub.partitions().size(), start.storedTime());
         CompletableFuture<?> prepared = start == Start.Fixed.LATEST
                 ? pinTheEnds(hub)
                 : start == Start.Fixed.CHECKPOINT ? env.io().run(() -> requireACheckpoint(hub)) : completedFuture(true);

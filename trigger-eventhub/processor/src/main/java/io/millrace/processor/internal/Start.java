@@ -1,10 +1,12 @@
 package io.millrace.processor.internal;
 
+import io.millrace.ledger.internal.Reader;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where a function begins on partitions that have no checkpoint. It counts only the first time that a group is read. */
 public sealed interface Start {
@@ -26,5 +28,10 @@ public sealed interface Start {
                     .<Start>map(fixed -> fixed)
                     .findFirst();
         }
+    }
+
+    /** As a {@link Reader} keeps it: null unless it is a time. */
+    default @Nullable Long storedTime() {
+        return this instanceof At at ? at.time().toEpochMilli() : null;
     }
 }

@@ -13,6 +13,7 @@ import io.millrace.engine.internal.Sink;
 import io.millrace.functions.internal.Binding;
 import io.millrace.functions.internal.Outlet;
 import io.millrace.functions.internal.Wiring;
+import io.millrace.ledger.internal.Group;
 import io.millrace.processor.internal.env.HubSink;
 import io.millrace.store.internal.StorageAccount;
 import io.millrace.store.internal.Stores;
@@ -98,6 +99,11 @@ public class Connections implements Outlet.Provider {
             inUse.put(name + "/" + endpoint.hub(), endpoint);
         }
         return endpoint;
+    }
+
+    public Group group(Binding trigger) {
+        Endpoint endpoint = endpoint(trigger);
+        return new Group(endpoint.namespace().host(), endpoint.hub(), trigger.resolve("consumerGroup"));
     }
 
     /** The hubs that have been asked for. */

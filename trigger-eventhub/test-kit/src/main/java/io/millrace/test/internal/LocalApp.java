@@ -1,5 +1,6 @@
 package io.millrace.test.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.amqp.internal.HubException;
@@ -31,6 +32,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The app under test: its host, and the hubs that it uses. */
 @Singleton
@@ -46,7 +48,8 @@ public class LocalApp {
     /** By hub and then partition, the last event before this test. */
     private final Map<String, Map<String, Long>> startedAfter = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    private Store store = new MemoryStore(InstantSource.system());
+    /** Null until the first reset. */
+    private @Nullable Store store;
 
     LocalApp(EventHubHost host, Connections connections) {
         this.host = host;
@@ -61,14 +64,15 @@ public class LocalApp {
 
     public void reset() {
         requireLocal();
-        store = new MemoryStore(InstantSource.system());
-        host.startAfresh(store);
+        Store empty = new MemoryStore(InstantSource.system());
+        store = empty;
+        host.startAfresh(empty);
         awaitIdle(PATIENCE);
         connections.inUse().forEach(endpoint -> startedAfter.put(endpoint.hub(), ends(endpoint.hub())));
     }
 
     public HubClient client(String hub) {
-        requireLocal();
+        store();
         return connections.inUse().stream()
                 .filter(endpoint -> endpoint.hub().equalsIgnoreCase(hub))
                 .findFirst()
@@ -88,10 +92,11 @@ public class LocalApp {
             throw new IllegalArgumentException(
                     "The app runs no function '%s'. It runs: %s.".formatted(function, String.join(", ", names)));
         }
-        return new AppLedger(store, host.app()).deadLetters(function);
+        return new AppLedger(store(), host.app()).deadLetters(function);
     }
 
     public void awaitIdle(Duration patience) {
+        store();
         long deadline = System.nanoTime() + patience.toNanos();
         for (Optional<String> work = unfinished(); work.isPresent(); work = unfinished()) {
             if (System.nanoTime() - deadline > 0) {
@@ -181,6 +186,14 @@ public class LocalApp {
                 })
                 .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
                 .join();
+    }
+
+    /** A test that reaches the hub other than by a field has had no reset, so it gets one at its first use. */
+    private Store store() {
+        if (store == null) {
+            reset();
+        }
+        return requireNonNull(store);
     }
 
     private void requireLocal() {

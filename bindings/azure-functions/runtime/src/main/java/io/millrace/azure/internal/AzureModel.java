@@ -10,7 +10,6 @@ import io.millrace.functions.internal.Binding;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.ProgrammingModel;
 import io.millrace.functions.internal.Wiring;
-import io.millrace.ledger.internal.Group;
 import jakarta.inject.Singleton;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -54,9 +53,7 @@ public class AzureModel implements ProgrammingModel {
         method.setAccessible(true);
         Type[] types = method.getGenericParameterTypes();
         boolean many = function.input().batch();
-        Connections.Endpoint source = connections.endpoint(trigger);
-        TriggerMetadata metadata = new TriggerMetadata(
-                new Group(source.namespace().host(), source.hub(), trigger.resolve("consumerGroup")));
+        TriggerMetadata metadata = new TriggerMetadata(connections.group(trigger));
         String name = trigger.attribute("functionName");
         Expressions expressions = new Expressions(name, metadata);
 

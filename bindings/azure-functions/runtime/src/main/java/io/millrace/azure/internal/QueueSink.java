@@ -17,6 +17,7 @@ import io.millrace.store.internal.StorageAccount;
 import io.millrace.store.internal.StorageErrors;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +26,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The queues of one storage account. An output's key is its queue's name, a slash, and anything. */
 final class QueueSink implements Sink {
     private static final int MAX_MESSAGE_SIZE = 64 << 10;
+
+    private static final Pattern NOT_IN_XML = Pattern.compile("[\\x00-\\x1F\\x{FFFE}\\x{FFFF}&&[^\\t\\n\\r]]");
 
     private interface Queues {
         void add(String queue, String message) throws IOException;
@@ -75,8 +79,13 @@ final class QueueSink implements Sink {
             throw new Refused("A message of %d bytes, as it is encoded, is over a queue's limit of %d."
                     .formatted(message.length, MAX_MESSAGE_SIZE));
         }
+        String text = new String(message, UTF_8);
+        if (NOT_IN_XML.matcher(text).find() || !Arrays.equals(text.getBytes(UTF_8), message)) {
+            throw new Refused(
+                    "A message is not text that XML can hold. Set queues.messageEncoding to base64 in host.json.");
+        }
         try {
-            queues.add(queue, new String(message, UTF_8));
+            queues.add(queue, text);
         } catch (IOException failure) {
             throw new CompletionException(failure);
         }
@@ -104,7 +113,8 @@ final class QueueSink implements Sink {
             } catch (RuntimeException failure) {
                 IOException explained = StorageErrors.explain(failure, "the queue " + name, account.setting());
                 if (failure instanceof QueueStorageException refused
-                        && QueueErrorCode.INVALID_XML_DOCUMENT.equals(refused.getErrorCode())) {
+                        && (refused.getStatusCode() == 413
+                                || QueueErrorCode.INVALID_XML_DOCUMENT.equals(refused.getErrorCode()))) {
                     throw new Refused(Failures.message(explained));
                 }
                 throw explained;

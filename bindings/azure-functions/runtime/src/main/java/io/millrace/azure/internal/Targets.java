@@ -4,7 +4,7 @@ import com.azure.core.util.BinaryData;
 import io.millrace.access.internal.Settings;
 import io.millrace.appsettings.internal.FunctionApp;
 import io.millrace.blob.internal.BlobBindings;
-import io.millrace.blob.internal.BlobConfig;
+import io.millrace.blob.internal.EventPath;
 import io.millrace.blob.internal.Template;
 import io.millrace.engine.internal.Call;
 import io.millrace.engine.internal.Incoming;
@@ -18,7 +18,6 @@ import io.millrace.store.internal.Blobs;
 import io.millrace.store.internal.StorageAccount;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
 import java.util.List;
@@ -44,13 +43,12 @@ public class Targets {
 
     private final Connections connections;
     private final BlobBindings blobs;
-    private final BlobConfig limits;
+
     private final Map<String, QueueSink> queues = new ConcurrentHashMap<>();
 
-    Targets(Connections connections, BlobBindings blobs, BlobConfig limits) {
+    Targets(Connections connections, BlobBindings blobs) {
         this.connections = connections;
         this.blobs = blobs;
-        this.limits = limits;
     }
 
     Destination destination(Binding binding, Expressions expressions, Wiring wiring) {
@@ -69,17 +67,10 @@ public class Targets {
     /** It reads on every call, as Azure does. */
     Origin origin(Binding binding, Expressions expressions) {
         Blobs account = blobs.blobs(storage(binding));
-        Template path = path(binding);
-        int limit = Math.clamp(limits.cacheSize().asLongValue(), 1, Integer.MAX_VALUE - 8);
+        Template path = EventPath.template(binding, expressions.function());
         return event -> {
-            String name = expressions.expand(path, event);
-            try (InputStream in = account.open(name)) {
-                byte[] content = in.readNBytes(limit);
-                if (in.read() >= 0) {
-                    throw new IOException("The blob %s is over the limit of %d bytes. Raise millrace.blob.cache-size."
-                            .formatted(name, limit));
-                }
-                return content;
+            try {
+                return account.read(expressions.expand(path, event), blobs.sizeLimit(), BlobBindings.SIZE_SETTING);
             } catch (NoSuchFileException missing) {
                 return null;
             }
@@ -123,7 +114,7 @@ public class Targets {
     private Destination blob(Binding binding, Expressions expressions, boolean atOnce) {
         Sink sink = blobs.sink(storage(binding));
         Blobs account = blobs.blobs(storage(binding));
-        Template path = path(binding);
+        Template path = EventPath.template(binding, expressions.function());
         return (call, event, value) -> {
             String name = expressions.expand(path, event);
             Payload content = Values.one(value);
@@ -133,15 +124,6 @@ public class Targets {
                 call.emit(sink, name, sink.encode(name, content.bytes(), content.contentType(), Map.of()));
             }
         };
-    }
-
-    private static Template path(Binding binding) {
-        try {
-            return Template.ofPath(binding.resolve("value"));
-        } catch (IllegalArgumentException bad) {
-            throw new IllegalArgumentException(
-                    "The blob path '" + binding.attribute("value") + "' cannot be used: " + bad.getMessage(), bad);
-        }
     }
 
     private static Binding named(Binding binding, String hub) {

@@ -38,6 +38,8 @@ public class BlobBindings implements Inlet.Provider, Outlet.Provider {
     /** The attribute by which the build says that an output is JSON Lines. */
     public static final String LINES = "lines";
 
+    public static final String SIZE_SETTING = "millrace.blob.cache-size";
+
     private static final int THREADS = 32;
     private static final int LARGEST_CACHE = 1 << 30;
 
@@ -75,7 +77,7 @@ public class BlobBindings implements Inlet.Provider, Outlet.Provider {
                 parser(optional ? declared.containedTypeOrUnknown(0) : declared, wiring.json()),
                 optional,
                 config.refreshInterval(),
-                Math.clamp(config.cacheSize().asLongValue(), 1, LARGEST_CACHE),
+                sizeLimit(),
                 reads,
                 System::nanoTime);
         return events -> {
@@ -101,6 +103,11 @@ public class BlobBindings implements Inlet.Provider, Outlet.Provider {
 
     public Blobs blobs(String connection) {
         return account(connection).blobs();
+    }
+
+    /** The most bytes that an input can have. */
+    public int sizeLimit() {
+        return Math.clamp(config.cacheSize().asLongValue(), 1, LARGEST_CACHE);
     }
 
     /** For requests that block. */

@@ -24,15 +24,20 @@ public record EventPath(Template template, boolean batch, ObjectMapper json) {
     private static final String BODY = "body.";
 
     static EventPath of(Binding binding, Wiring wiring) {
+        return new EventPath(
+                template(binding, wiring.function().name()),
+                wiring.function().input().batch(),
+                wiring.json());
+    }
+
+    /** A binding's path, with its settings filled in. */
+    public static Template template(Binding binding, String function) {
         String path = binding.resolve("value");
         try {
-            return new EventPath(
-                    Template.ofPath(path), wiring.function().input().batch(), wiring.json());
+            return Template.ofPath(path);
         } catch (IllegalArgumentException bad) {
             throw new IllegalArgumentException(
-                    "The blob path '%s' of %s %s."
-                            .formatted(path, wiring.function().name(), bad.getMessage()),
-                    bad);
+                    "The blob path '%s' of %s %s.".formatted(path, function, bad.getMessage()), bad);
         }
     }
 

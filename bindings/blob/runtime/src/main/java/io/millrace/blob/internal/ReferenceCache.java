@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.millrace.engine.internal.Failures;
 import io.millrace.store.internal.Blobs;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.System.Logger.Level;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.NoSuchFileException;
@@ -135,12 +134,8 @@ final class ReferenceCache {
             }
             return new Copy(version, Optional.empty(), 0);
         }
-        try (InputStream in = blobs.open(path)) {
-            byte[] content = in.readNBytes(capacity);
-            if (in.read() >= 0) {
-                throw new IOException("The blob %s is over the limit of %d bytes. Raise millrace.blob.cache-size."
-                        .formatted(path, capacity));
-            }
+        byte[] content = blobs.read(path, capacity, BlobBindings.SIZE_SETTING);
+        try {
             return new Copy(version, Optional.of(parser.parse(content)), content.length);
         } catch (JsonProcessingException | CharacterCodingException bad) {
             throw new IOException(

@@ -113,7 +113,7 @@ final class Outflow implements Flow.Subscriber<Message<?>> {
                 .map(TracingMetadata::getCurrentContext)
                 .orElse(io.opentelemetry.context.Context.current())
                 .makeCurrent()) {
-            return wrappers.stream().map(CallWrapper::outputProperties).reduce(Map.of(), Wiring::over);
+            return Wiring.outputProperties(wrappers);
         }
     }
 

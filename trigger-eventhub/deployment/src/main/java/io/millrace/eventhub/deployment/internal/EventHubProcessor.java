@@ -6,6 +6,7 @@ import io.millrace.eventhub.internal.Connections;
 import io.millrace.eventhub.internal.DrainOnShutdown;
 import io.millrace.eventhub.internal.EventHubHost;
 import io.millrace.eventhub.internal.HealthChecks;
+import io.millrace.eventhub.internal.HostSettings;
 import io.millrace.eventhub.internal.StorageWarmUp;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
@@ -50,7 +51,7 @@ class EventHubProcessor {
     @BuildStep
     AdditionalBeanBuildItem beans() {
         return AdditionalBeanBuildItem.builder()
-                .addBeanClasses(Connections.class, EventHubHost.class, HealthChecks.class)
+                .addBeanClasses(Connections.class, HostSettings.class, EventHubHost.class, HealthChecks.class)
                 .setUnremovable()
                 .build();
     }

@@ -27,9 +27,10 @@ record Segment(Path file, long firstOffset, Point previous) {
 
     private static final int MAGIC = 0x4D52484C;
     private static final int FORMAT = 1;
+    private static final long MAX_OFFSET = 1L << 60;
 
     static Segment create(Path folder, long firstOffset, Point previous) throws IOException {
-        Path file = folder.resolve(String.format(Locale.ROOT, "%019d%s", previous.sequenceNumber() + 1, SUFFIX));
+        Path file = folder.resolve(nameAfter(previous));
         ByteBuffer header = ByteBuffer.allocate(HEADER_SIZE)
                 .putInt(MAGIC)
                 .putInt(FORMAT)
@@ -45,11 +46,18 @@ record Segment(Path file, long firstOffset, Point previous) {
         try (InputStream in = Files.newInputStream(file)) {
             ByteBuffer header = ByteBuffer.wrap(in.readNBytes(HEADER_SIZE));
             if (header.remaining() < HEADER_SIZE || header.getInt() != MAGIC || header.getInt() != FORMAT) {
-                throw new IOException(
-                        file
-                                + " is damaged, or was written by a later version of Millrace. Use that version, or another folder.");
+                throw damaged(file);
             }
-            return new Segment(file, header.getLong(), new Point(header.getLong(), header.getLong(), header.getLong()));
+            long firstOffset = header.getLong();
+            Point previous = new Point(header.getLong(), header.getLong(), header.getLong());
+            // The header has no checksum, but it must agree with itself and with the file's name.
+            if (previous.offset() < -1
+                    || previous.offset() >= firstOffset
+                    || firstOffset > MAX_OFFSET
+                    || !file.endsWith(nameAfter(previous))) {
+                throw damaged(file);
+            }
+            return new Segment(file, firstOffset, previous);
         }
     }
 
@@ -73,5 +81,14 @@ record Segment(Path file, long firstOffset, Point previous) {
 
     long positionOf(long offset) {
         return HEADER_SIZE + offset - firstOffset;
+    }
+
+    private static String nameAfter(Point previous) {
+        return String.format(Locale.ROOT, "%019d%s", previous.sequenceNumber() + 1, SUFFIX);
+    }
+
+    private static IOException damaged(Path file) {
+        return new IOException(file
+                + " is damaged, or was written by a later version of Millrace. Use that version, or another folder.");
     }
 }

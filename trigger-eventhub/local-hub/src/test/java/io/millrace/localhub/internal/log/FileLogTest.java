@@ -2,11 +2,13 @@ package io.millrace.localhub.internal.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.StartPosition;
 import io.millrace.amqp.internal.WireEvent;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,6 +22,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileLogTest {
     private static final int SMALL_SEGMENTS = 1000;
@@ -124,5 +128,17 @@ class FileLogTest {
                     .map(WireEvent::new)
                     .toList();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {8, 16, 24})
+    void aSegmentWhoseHeaderDisagreesWithItselfIsRefusedByItsName(int field) throws IOException {
+        new FileLog(folder).close();
+        Path segment = folder.resolve("0000000000000000000.log");
+        Files.write(
+                segment,
+                ByteBuffer.wrap(Files.readAllBytes(segment)).putLong(field, -2).array());
+
+        assertThatThrownBy(() -> new FileLog(folder)).hasMessageContaining(segment + " is damaged");
     }
 }

@@ -123,7 +123,7 @@ public final class Membership {
                     LOG.log(
                             Level.WARNING,
                             "%s has been silent for %d s, so its partitions are taken over."
-                                    .formatted(member.getKey(), Roster.DEAD_AFTER.toSeconds()));
+                                    .formatted(member.getKey(), Member.DEAD_AFTER.toSeconds()));
                 }
             }
             return ledger.live(live);

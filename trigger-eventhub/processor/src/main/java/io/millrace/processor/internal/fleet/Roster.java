@@ -1,5 +1,7 @@
 package io.millrace.processor.internal.fleet;
 
+import static io.millrace.ledger.internal.Member.DEAD_AFTER;
+
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -8,7 +10,6 @@ import java.util.TreeMap;
 
 /** Tells from a series of listings which members have stopped writing their record. */
 final class Roster {
-    static final Duration DEAD_AFTER = Duration.ofSeconds(10);
 
     /** Any longer between two listings, and it may have been the store or this host that stood still. */
     private static final Duration LONGEST_GAP = Duration.ofSeconds(5);

@@ -15,13 +15,11 @@ import io.millrace.engine.internal.Loop;
 import io.millrace.engine.internal.Mark;
 import io.millrace.ledger.internal.Checkpoint;
 import io.millrace.processor.internal.partition.ReadPosition.Continuity;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -34,9 +32,8 @@ import org.jspecify.annotations.Nullable;
  * much, it closes the link, and opens it again after the last event kept once there is room.
  */
 final class Feed implements Subscription.Listener, Lane.Owner {
-    private static final System.Logger LOG = System.getLogger("io.millrace.host");
+
     private static final Duration POLL = Duration.ofMillis(500);
-    private static final Duration COMPACTION_TRUSTED_FOR = Duration.ofMinutes(1);
 
     /** How long an event that the hub has described may take to arrive. */
     private static final Duration DELIVERY_GRACE = Duration.ofSeconds(5);
@@ -51,7 +48,8 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     /** Why the partition's ends must be read before the link is opened again. */
     private enum Doubt {
         NONE,
-        POSITION,
+        REFUSAL,
+        SILENCE,
         HOLE
     }
 
@@ -64,7 +62,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     private final Checkpoint start;
     private final Runnable exhausted;
     private final ReadPosition position;
-    private final ExpiredEvents expired = new ExpiredEvents();
+    private final Gaps gaps;
     private final LinkHealth health;
     private final DeadLetterWriter deadLetters;
 
@@ -81,8 +79,6 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     private long lastInPartition;
     private long lastOffered;
 
-    private OptionalLong compactionSeenAt = OptionalLong.empty();
-
     /** {@code exhausted} runs if the hub has a new log, once all that was read from the old one is finished. */
     Feed(PartitionContext context, String partition, Fence fence, Checkpoint start, Runnable exhausted) {
         this.exhausted = exhausted;
@@ -92,6 +88,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
         this.fence = fence;
         this.start = start;
         this.position = new ReadPosition(start);
+        this.gaps = new Gaps(loop, context.subject(partition));
         this.health = new LinkHealth(context.env(), context.faults(), context.subject(partition));
         this.deadLetters = new DeadLetterWriter(context, partition);
         this.lastInPartition = start.sequenceNumber();
@@ -123,7 +120,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
                 .map(last -> start.movedTo(last.sequenceNumber(), last.offset(), Optional.of(last.enqueuedTime())))
                 .orElse(start)
                 .withBeyond(mark.beyond());
-        return expired.applyTo(finished);
+        return gaps.applyTo(finished);
     }
 
     long lastInPartition() {
@@ -148,8 +145,10 @@ final class Feed implements Subscription.Listener, Lane.Owner {
                             && heardAt == probedAt
                             && (credit > 0 || logUnconfirmed)
                             && kept.lastSequenceNumber() != position.sequenceNumber()) {
-                        health.silent();
-                        investigate(Doubt.POSITION);
+                        if (kept.lastSequenceNumber() > position.sequenceNumber()) {
+                            health.silent();
+                        }
+                        investigate(Doubt.SILENCE);
                     }
                 });
             });
@@ -202,7 +201,12 @@ final class Feed implements Subscription.Listener, Lane.Owner {
                 next++;
             } else if (continuity == Continuity.OTHER_LOG) {
                 leaveLog();
-            } else if (continuity == Continuity.HOLE && !knownToBeCompacted()) {
+            } else if (continuity == Continuity.HOLE && position.expired()) {
+                // The link began at the oldest event, which can be later than the hub described.
+                WireEvent oldest = events.get(next);
+                skipExpired(new PartitionProperties(
+                        oldest.sequenceNumber(), oldest.sequenceNumber(), oldest.offset(), oldest.enqueuedTime()));
+            } else if (continuity == Continuity.HOLE && !gaps.holesAreExpected()) {
                 investigate(Doubt.HOLE);
             } else {
                 next += offerRun(events.subList(next, events.size()));
@@ -215,7 +219,7 @@ final class Feed implements Subscription.Listener, Lane.Owner {
     public void failed(HubException failure) {
         detach(State.CONNECTING);
         mustProveOwnership = failure.kind() == Kind.STOLEN;
-        doubt = failure.kind() == Kind.BAD_POSITION ? Doubt.POSITION : Doubt.NONE;
+        doubt = failure.kind() == Kind.BAD_POSITION ? Doubt.REFUSAL : Doubt.NONE;
         retryAfter(failure);
     }
 
@@ -273,18 +277,24 @@ final class Feed implements Subscription.Listener, Lane.Owner {
 
     /** The partition's ends tell why the hub did not simply go on: a new log, expiry, or compaction. */
     private void resolveDoubt(PartitionProperties kept) {
-        if (kept.lastSequenceNumber() < position.sequenceNumber()) {
+        // A description can be out of date. With an anchor, the next link will tell.
+        if (kept.lastSequenceNumber() < position.sequenceNumber() && (doubt == Doubt.REFUSAL || !position.anchored())) {
             leaveLog();
             return;
         }
-        long missed = position.skipExpired(kept);
-        if (missed > 0) {
-            reportExpired(missed, kept);
-        } else if (doubt == Doubt.HOLE) {
-            compactionSeenAt = OptionalLong.of(loop.nanoTime());
+        if (!skipExpired(kept) && doubt == Doubt.HOLE) {
+            gaps.compacted();
         }
         doubt = Doubt.NONE;
         attach();
+    }
+
+    private boolean skipExpired(PartitionProperties kept) {
+        long missed = position.skipExpired(kept);
+        if (missed > 0) {
+            gaps.expired(missed, lastOffered, kept);
+        }
+        return missed > 0;
     }
 
     /** The events in the lane may exist nowhere else any more, so they are finished first. */
@@ -297,24 +307,8 @@ final class Feed implements Subscription.Listener, Lane.Owner {
         }
     }
 
-    private void reportExpired(long missed, PartitionProperties kept) {
-        expired.add(missed, lastOffered, Positions.beforeFirst(kept));
-        LOG.log(
-                Level.WARNING,
-                "%s: %d events expired before they were read (sequence numbers %d to %d). Raise the hub's retention, or keep the function running."
-                        .formatted(
-                                context.subject(partition),
-                                missed,
-                                kept.firstSequenceNumber() - missed,
-                                kept.firstSequenceNumber() - 1));
-    }
-
     private boolean isOurLog(HubProperties hub) {
         return start.lineage().hubCreatedAt().equals(Optional.of(hub.createdAt()));
-    }
-
-    private boolean knownToBeCompacted() {
-        return compactionSeenAt.isPresent() && !loop.hasElapsed(COMPACTION_TRUSTED_FOR, compactionSeenAt.getAsLong());
     }
 
     private void retryAfter(Throwable failure) {

@@ -32,6 +32,11 @@ final class ReadPosition {
         return sequenceNumber;
     }
 
+    /** Whether the hub no longer has the last event kept, and none has come since. */
+    boolean expired() {
+        return expired;
+    }
+
     boolean anchored() {
         return anchor.isPresent() && !expired;
     }

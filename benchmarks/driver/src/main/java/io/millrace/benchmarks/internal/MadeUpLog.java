@@ -11,6 +11,7 @@ import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
 import io.millrace.localhub.internal.log.EventLog;
 import io.millrace.localhub.internal.model.Hub;
+import io.millrace.testing.internal.Reading;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -18,33 +19,56 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A partition with a backlog that never ends, made up as it is read, so that a run needs no hundred gigabytes of disk. */
-final class EndlessLog implements EventLog {
-    private static final long LAST = 1_000_000_000;
+/** A partition whose events are made up as they are read, and dropped as they are written, so that a run needs no hundred gigabytes of disk. */
+final class MadeUpLog implements EventLog {
+    private static final long ENDLESS = 1_000_000_000;
     private static final long OFFSET_STEP = 2048;
 
     private final WireEvent template;
     private final List<String> keys;
     private final Instant enqueued = Instant.now();
+    private final AtomicLong length;
 
-    private EndlessLog(int bodySize, int keys) {
-        String start = "{\"sensor\":\"machine-17\",\"value\":73.9,\"note\":\"";
-        byte[] body = (start + "x".repeat(bodySize - start.length() - 2) + "\"}").getBytes(UTF_8);
-        this.template = new WireEvent(EventEncoder.event(null, body, null, Map.of("source", "plant-4", "schema", 3)));
+    MadeUpLog(int bodySize, int keys, long length) {
+        this.template =
+                new WireEvent(EventEncoder.event(null, body(bodySize), null, Map.of("source", "plant-4", "schema", 3)));
         this.keys =
                 IntStream.range(0, keys).mapToObj(number -> "device-" + number).toList();
+        this.length = new AtomicLong(length);
     }
 
-    /** The local hub's own server, over one hub named {@code events}. */
+    static MadeUpLog endless(int bodySize, int keys) {
+        return new MadeUpLog(bodySize, keys, ENDLESS);
+    }
+
+    /** The local hub's own server, over one hub named {@code events} that is never read to its end. */
     static LocalHub serve(int partitions, int bodySize, int keys) throws IOException {
-        List<EndlessLog> logs = Collections.nCopies(partitions, new EndlessLog(bodySize, keys));
         return new LocalHub(
-                List.of(new Hub("events", Instant.now(), logs, Path.of("unused"), List.of())),
-                HubOptions.DEFAULTS,
-                () -> {});
+                List.of(endless(bodySize, keys).asHub("events", partitions)), HubOptions.DEFAULTS, () -> {});
+    }
+
+    /** A {@link Reading} of this size. */
+    static byte[] body(int size) {
+        String start = "{\"sensor\":\"machine-17\",\"value\":73.9,\"note\":\"";
+        return (start + "x".repeat(size - start.length() - 2) + "\"}").getBytes(UTF_8);
+    }
+
+    /** A hub in which every partition is this log. */
+    Hub asHub(String name, int partitions) {
+        return new Hub(name, enqueued, Collections.nCopies(partitions, this), Path.of("unused"), List.of());
+    }
+
+    /** Readers notice within a second. */
+    void grow(long events) {
+        length.addAndGet(events);
+    }
+
+    long length() {
+        return length.get();
     }
 
     @Override
@@ -54,7 +78,10 @@ final class EndlessLog implements EventLog {
             private long next = position.annotation().equals(Wire.OFFSET) ? Math.ceilDiv(least, OFFSET_STEP) : least;
 
             @Override
-            public byte[] next() {
+            public byte @Nullable [] next() {
+                if (next >= length()) {
+                    return null;
+                }
                 long number = next++;
                 // Scattered rather than in turn, so that a key does sometimes come again while its last call runs.
                 String key = keys.get(Math.floorMod(new SplittableRandom(number).nextInt(), keys.size()));
@@ -68,12 +95,13 @@ final class EndlessLog implements EventLog {
 
     @Override
     public PartitionProperties properties() {
-        return new PartitionProperties(0, LAST, Long.toString(LAST * OFFSET_STEP), enqueued);
+        long last = length() - 1;
+        return new PartitionProperties(0, last, Long.toString(last < 0 ? -1 : last * OFFSET_STEP), enqueued);
     }
 
     @Override
     public void append(List<WireEvent> events, @Nullable String key, Instant now) {
-        throw new IllegalArgumentException("This hub can only be read.");
+        grow(events.size());
     }
 
     @Override

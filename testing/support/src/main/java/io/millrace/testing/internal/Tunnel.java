@@ -1,4 +1,4 @@
-package io.millrace.it;
+package io.millrace.testing.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,11 +15,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** Something on loopback between a client and a server: a plain relay that can be cut, or an HTTP proxy. */
-final class Tunnel implements AutoCloseable {
-    final int port;
+public final class Tunnel implements AutoCloseable {
+    public final int port;
 
     /** The ports that the proxy was asked for. */
-    final Set<Integer> reached = ConcurrentHashMap.newKeySet();
+    public final Set<Integer> reached = ConcurrentHashMap.newKeySet();
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     private final NetClient client = vertx.createNetClient();
@@ -30,7 +30,7 @@ final class Tunnel implements AutoCloseable {
         port = listen.apply(this).toCompletionStage().toCompletableFuture().join();
     }
 
-    static Tunnel to(int target) {
+    public static Tunnel to(int target) {
         return new Tunnel(tunnel -> tunnel.vertx
                 .createNetServer()
                 .connectHandler(socket -> tunnel.join(socket, target))
@@ -38,7 +38,7 @@ final class Tunnel implements AutoCloseable {
                 .map(NetServer::actualPort));
     }
 
-    static Tunnel proxy(String user, String password) {
+    public static Tunnel proxy(String user, String password) {
         String login = "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
         return new Tunnel(tunnel -> tunnel.vertx
                 .createHttpServer()
@@ -58,7 +58,7 @@ final class Tunnel implements AutoCloseable {
                 .map(HttpServer::actualPort));
     }
 
-    void cut(boolean now) {
+    public void cut(boolean now) {
         cut = now;
         open.forEach(NetSocket::close);
     }

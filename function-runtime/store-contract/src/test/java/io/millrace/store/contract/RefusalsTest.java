@@ -1,0 +1,55 @@
+package io.millrace.store.contract;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.azure.core.util.BinaryData;
+import com.sun.net.httpserver.HttpServer;
+import io.millrace.access.internal.Access;
+import io.millrace.store.internal.Blobs;
+import io.millrace.store.internal.StorageAccount;
+import io.millrace.store.internal.StorageErrors;
+import io.millrace.testing.internal.Azurite;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Answers that Azure gives and Azurite does not. */
+class RefusalsTest {
+    private HttpServer service;
+
+    @AfterEach
+    void stop() {
+        service.stop(0);
+    }
+
+    @Test
+    void aNameThatIsRefusedWithNoErrorCodeCanNeverBeWritten() throws IOException {
+        Blobs blobs = answering(400, Map.of("Content-Type", "text/html"));
+
+        assertThatThrownBy(() -> blobs.put("box/\uE000", BinaryData.fromString("x"), null))
+                .isInstanceOf(Blobs.BadName.class);
+    }
+
+    @Test
+    void aContainerThatIsBeingDeletedIsNoFaultOfOneBlob() throws IOException {
+        Blobs blobs = answering(409, Map.of("x-ms-error-code", "ContainerBeingDeleted"));
+
+        assertThatThrownBy(() -> blobs.version("box/a")).isInstanceOf(StorageErrors.Outage.class);
+    }
+
+    private Blobs answering(int status, Map<String, String> headers) throws IOException {
+        service = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        service.createContext("/", exchange -> {
+            headers.forEach(exchange.getResponseHeaders()::add);
+            exchange.sendResponseHeaders(status, -1);
+            exchange.close();
+        });
+        service.start();
+        return new StorageAccount(
+                        "storage", Azurite.connectionString(service.getAddress().getPort()), Access.DEFAULT)
+                .blobs();
+    }
+}
