@@ -28,6 +28,7 @@ class FuzzTest {
         try (Child jazzer = Child.java(
                 Map.of(),
                 "-Xmx512m",
+                "-XX:TieredStopAtLevel=" + (SECONDS > 0 ? 4 : 1),
                 "-XX:+EnableDynamicAgentLoading",
                 "-Djava.util.logging.config.class=java.lang.Object",
                 "-Dparser=" + parser,
