@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Prints what an event costs the SDK at each of its tunings, and then Millrace beside the best of them. */
 final class Contest {
@@ -13,7 +14,11 @@ final class Contest {
 
     private final List<Measurement> sdk = new ArrayList<>();
 
-    Contest(String title) {
+    private final @Nullable MadeUpLog results;
+
+    /** {@code results} is where each event's output must arrive, if they have any. */
+    Contest(String title, @Nullable MadeUpLog results) {
+        this.results = results;
         Bench.print("%n%-50s %-20s %10s %7s %8s", title, "CPU-s per million", "events/s", "RSS MB", "warm-up");
     }
 
@@ -25,13 +30,23 @@ final class Contest {
         Measurement ours = measure("Millrace, " + form, process);
         Measurement best = Collections.min(sdk, Comparator.comparingDouble(Measurement::medianCpu));
         Bench.print(
-                "    %.1f times less CPU than the SDK at its best, and %.0f%% of its memory.",
-                best.medianCpu() / ours.medianCpu(), 100.0 * ours.residentMegabytes() / best.residentMegabytes());
+                "    %.1f times less CPU than the SDK at its best, with %.0f%% of that one's memory, and %.0f%% of the SDK's least.",
+                best.medianCpu() / ours.medianCpu(),
+                100.0 * ours.residentMegabytes() / best.residentMegabytes(),
+                100.0
+                        * ours.residentMegabytes()
+                        / sdk.stream()
+                                .mapToLong(Measurement::residentMegabytes)
+                                .min()
+                                .orElseThrow());
     }
 
-    private static Measurement measure(String client, Child process) throws InterruptedException {
+    private Measurement measure(String client, Child process) throws InterruptedException {
+        long before = results == null ? 0 : results.length();
         Measurement result = Measurement.of(process);
-        if (result.faults() > 0) {
+        // A few were still on their way when the process was ended.
+        boolean outputsMissing = results != null && results.length() - before < 0.98 * result.events();
+        if (result.faults() > 0 || outputsMissing || process.output().contains(SdkRelay.SEND_FAILED)) {
             throw new IllegalStateException(client + " missed or repeated events:\n" + process.output());
         }
         Bench.print(

@@ -20,17 +20,19 @@ final class JsonBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         for (Stage.Link link : links.chosen) {
+            MadeUpLog results = new MadeUpLog(200, 1, 0);
             try (Stage stage = Stage.of(
                     link,
                     MadeUpLog.endless(200, keys).asHub("events", Stage.PARTITIONS),
-                    new MadeUpLog(200, 1, 0).asHub("results", Stage.PARTITIONS))) {
-                Contest contest = new Contest("JSON in, keyed event out, " + link);
+                    results.asHub("results", Stage.PARTITIONS))) {
+                Contest contest = new Contest("JSON in, keyed event out, " + link, results);
                 contest.sdk(
                         "batch 4000, a send for each key, Parallel GC",
                         stage.main(SdkRelay.class, "Parallel", "by-key", 4000));
                 contest.sdk(
                         "batch 500, buffered producer, Parallel GC",
                         stage.main(SdkRelay.class, "Parallel", "buffered", 500));
+                contest.sdk("batch 500, buffered producer, G1", stage.main(SdkRelay.class, "G1", "buffered", 500));
                 contest.millrace("defaults", stage.function("convert"));
             }
         }

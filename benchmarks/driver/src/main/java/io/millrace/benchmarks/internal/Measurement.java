@@ -19,7 +19,12 @@ import java.util.stream.Stream;
  * @param eventsPerSecond in the best window
  */
 record Measurement(
-        List<Double> cpuPerMillion, double eventsPerSecond, long residentMegabytes, long faults, Duration warmUp) {
+        List<Double> cpuPerMillion,
+        double eventsPerSecond,
+        long residentMegabytes,
+        long events,
+        long faults,
+        Duration warmUp) {
     private static final int SAMPLES_PER_SECOND = 2;
     private static final int WINDOWS = 3;
     private static final int WINDOW = 5 * SAMPLES_PER_SECOND;
@@ -48,11 +53,13 @@ record Measurement(
                 cpu.add(to.cpuPerMillionSince(from));
                 best = Math.max(best, events * 1e9 / (to.nanoTime() - from.nanoTime()));
             }
+            Sample last = sample(process, warm + WINDOWS * WINDOW);
             return new Measurement(
                     cpu.stream().sorted().toList(),
                     best,
                     resident(process),
-                    sample(process, warm + WINDOWS * WINDOW).faults(),
+                    last.events(),
+                    last.faults(),
                     Duration.ofSeconds(warm / SAMPLES_PER_SECOND));
         }
     }

@@ -23,7 +23,7 @@ final class ReceiveBenchmark implements Callable<Integer> {
         for (Stage.Link link : links.chosen) {
             for (int size : sizes) {
                 try (Stage stage = Stage.of(link, MadeUpLog.endless(size, 100).asHub("events", Stage.PARTITIONS))) {
-                    Contest contest = new Contest("Receiving %d B, %s".formatted(size, link));
+                    Contest contest = new Contest("Receiving %d B, %s".formatted(size, link), null);
                     // The settings that have been seen to do best.
                     contest.sdk("prefetch 500, batch 100, G1", stage.main(SdkHost.class, "G1", "receive", 500, 100));
                     contest.sdk("prefetch 2000, batch 500, G1", stage.main(SdkHost.class, "G1", "receive", 2000, 500));

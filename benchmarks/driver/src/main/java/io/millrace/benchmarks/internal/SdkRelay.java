@@ -26,6 +26,8 @@ import reactor.core.publisher.Flux;
 
 /** The peer's process for JSON in and a keyed event out, in both of the ways that the SDK offers. */
 public final class SdkRelay {
+    static final String SEND_FAILED = "A send failed: ";
+
     private static final ObjectReader READER = new ObjectMapper().readerFor(Reading.class);
     private static final ObjectWriter WRITER = new ObjectMapper().writerFor(Reading.Converted.class);
 
@@ -76,7 +78,7 @@ public final class SdkRelay {
                     meter.count(count);
                     room.release(count);
                 })
-                .onSendBatchFailed(failed -> System.out.println("error: " + failed.getThrowable()))
+                .onSendBatchFailed(failed -> System.out.println(SEND_FAILED + failed.getThrowable()))
                 .buildClient();
         return events -> {
             room.acquireUninterruptibly(events.size());

@@ -16,8 +16,10 @@ final class SendBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         for (Stage.Link link : links.chosen) {
-            try (Stage stage = Stage.of(link, new MadeUpLog(200, 1, 0).asHub("results", Stage.PARTITIONS))) {
-                Contest contest = new Contest("Sending 200 B, " + link);
+            MadeUpLog results = new MadeUpLog(200, 1, 0);
+            try (Stage stage = Stage.of(link, results.asHub("results", Stage.PARTITIONS))) {
+                Contest contest = new Contest("Sending 200 B, " + link, results);
+                contest.sdk("G1", stage.main(Sender.class, "G1", "sdk"));
                 contest.sdk("Parallel GC", stage.main(Sender.class, "Parallel", "sdk"));
                 contest.millrace("G1", stage.main(Sender.class, "G1", "millrace"));
             }

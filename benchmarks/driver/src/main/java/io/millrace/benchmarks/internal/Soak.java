@@ -55,9 +55,9 @@ final class Soak implements Callable<Integer> {
                 Rig rig = new Rig(scratch.path());
                 Waves waves = new Waves(rig.connection)) {
             try {
-                torment(rig, new Random(seed));
-                long accepted = waves.stop();
-                List<String> violations = awaitHistory(rig, waves, scratch.path(), accepted);
+                torment(rig, waves, new Random(seed));
+                waves.stop();
+                List<String> violations = awaitHistory(rig, waves, scratch.path());
                 violations.stream().limit(20).forEach(violation -> Bench.print("%s", violation));
                 boolean flat = reportFootprints();
                 return violations.isEmpty() && flat ? 0 : 1;
@@ -69,13 +69,17 @@ final class Soak implements Callable<Integer> {
         }
     }
 
-    private void torment(Rig rig, Random random) throws IOException, InterruptedException {
+    private void torment(Rig rig, Waves waves, Random random) throws IOException, InterruptedException {
         // It is never killed, so that a leak has the whole run to show in it.
         ProcessHandle elder = rig.instances().getFirst();
         List<Harm> round = new ArrayList<>();
         for (Instant end = Instant.now().plus(Duration.ofMinutes(minutes));
                 Instant.now().isBefore(end); ) {
+            long accepted = waves.accepted();
             Thread.sleep(Duration.ofSeconds(random.nextInt(10, 30)));
+            if (waves.accepted() == accepted) {
+                throw new IllegalStateException("The hub has stopped taking the load.");
+            }
             note("The runner", rig.runner.handle());
             note("The oldest instance", elder);
             if (round.isEmpty()) {
@@ -121,7 +125,7 @@ final class Soak implements Callable<Integer> {
         }
     }
 
-    private List<String> awaitHistory(Rig rig, Waves waves, Path journals, long accepted) throws InterruptedException {
+    private List<String> awaitHistory(Rig rig, Waves waves, Path journals) throws InterruptedException {
         Instant deadline = Instant.now().plus(CATCH_UP);
         do {
             Thread.sleep(Duration.ofSeconds(5));
@@ -132,8 +136,8 @@ final class Soak implements Callable<Integer> {
         Journals calls = Journal.read(journals);
         List<String> violations =
                 new ArrayList<>(new FleetHistory(calls, rig.tap.checkpoints(), troubles).violations(lengths));
-        if (stored < accepted) {
-            violations.add("The hub lost " + (accepted - stored) + " events that it had accepted");
+        if (stored < waves.accepted()) {
+            violations.add("The hub lost " + (waves.accepted() - stored) + " events that it had accepted");
         }
         Bench.print("Faults: %s", done);
         Bench.print(

@@ -72,6 +72,7 @@ final class StorageTap implements AutoCloseable {
 
     private void forward(HttpServerRequest request) {
         calls.incrementAndGet();
+        long asked = Journal.micros(Instant.now());
         request.body()
                 .compose(body -> azurite.request(request.method(), azuritePort, "127.0.0.1", request.uri())
                         .compose(onward -> {
@@ -81,7 +82,7 @@ final class StorageTap implements AutoCloseable {
                 .compose(response -> response.body().compose(body -> {
                     String number = request.getHeader("x-ms-meta-sequencenumber");
                     if (number != null && response.statusCode() / 100 == 2) {
-                        stored(String.valueOf(request.path()), Long.parseLong(number));
+                        stored(String.valueOf(request.path()), Long.parseLong(number), asked);
                     }
                     request.response()
                             .setStatusCode(response.statusCode())
@@ -93,8 +94,8 @@ final class StorageTap implements AutoCloseable {
                 .onFailure(failure -> request.connection().close());
     }
 
-    private void stored(String blob, long sequenceNumber) {
+    private void stored(String blob, long sequenceNumber, long asked) {
         String partition = blob.replaceFirst(".*(/|%2F)", "");
-        checkpoints.add(new FleetHistory.Checkpointed(partition, sequenceNumber, Journal.micros(Instant.now())));
+        checkpoints.add(new FleetHistory.Checkpointed(partition, sequenceNumber, asked, Journal.micros(Instant.now())));
     }
 }

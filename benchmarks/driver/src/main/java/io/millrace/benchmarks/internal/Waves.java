@@ -32,10 +32,12 @@ final class Waves implements AutoCloseable {
         loop.execute(this::step);
     }
 
-    /** Sends no more, and returns how many events were accepted. */
-    long stop() {
-        stopped = true;
+    long accepted() {
         return accepted.get();
+    }
+
+    void stop() {
+        stopped = true;
     }
 
     /** How many events each partition holds. */

@@ -35,6 +35,8 @@ import java.util.concurrent.TimeUnit;
 /** Checks one function's hub and consumer group, and works out where it would begin. */
 record FunctionCheck(Session session, String app, AppDescription.Trigger trigger, Findings findings) {
 
+    private static final int MOST_READS_PER_PARTITION = 4;
+
     private record Feed(Source source, Group group, HubProperties hub) {}
 
     /** {@code storeTime} is empty if the store cannot be used. */
@@ -134,7 +136,7 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
         long total = 0;
         boolean anyFound = false;
         for (String partition : feed.hub().partitions()) {
-            quota.await(2);
+            quota.await(MOST_READS_PER_PARTITION);
             Optional<Stored<Checkpoint>> stored = ledger.checkpoint(partition);
             boolean found = stored.isPresent()
                     || ledger.legacyCheckpoint(partition, legacyPrefix).isPresent();

@@ -3,6 +3,7 @@ package io.millrace.engine.internal;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
     private static final System.Logger LOG = System.getLogger("io.millrace.function");
     private static final int MAX_WRITES_IN_FLIGHT = 256;
+    private static final Duration ANSWER_OVERDUE = Duration.ofMinutes(1);
 
     record Route(Sink sink, @Nullable String key) {}
 
@@ -52,6 +54,7 @@ final class Outbox {
         final Route route;
         final ArrayDeque<Parcel> parcels = new ArrayDeque<>(2);
         List<Parcel> inFlight = List.of();
+        long sentAt;
         int maxBatch = Integer.MAX_VALUE;
         int failures;
 
@@ -111,13 +114,18 @@ final class Outbox {
     }
 
     Optional<String> fault(CallSource source) {
-        return failingLines == 0
-                ? Optional.empty()
-                : lines.values().stream()
-                        .filter(line -> Stream.concat(line.inFlight.stream(), line.parcels.stream())
-                                .anyMatch(parcel -> parcel.shipment().source.equals(source)))
-                        .flatMap(line -> Stream.ofNullable(line.fault))
-                        .findFirst();
+        for (Line line : lines.values()) {
+            // Some sinks, such as Kafka's producer, try again for ever and say nothing.
+            boolean overdue = !line.inFlight.isEmpty() && dispatcher.loop.hasElapsed(ANSWER_OVERDUE, line.sentAt);
+            if ((overdue || line.fault != null)
+                    && Stream.concat(line.inFlight.stream(), line.parcels.stream())
+                            .anyMatch(parcel -> parcel.shipment().source.equals(source))) {
+                return Optional.ofNullable(line.fault)
+                        .or(() -> Optional.of("Outputs to %s have had no answer for over a minute, and are kept."
+                                .formatted(line.route.sink())));
+            }
+        }
+        return Optional.empty();
     }
 
     void postFlush() {
@@ -131,10 +139,12 @@ final class Outbox {
         List<Line> toWrite = new ArrayList<>();
         synchronized (dispatcher) {
             flushPosted = false;
+            long now = dispatcher.loop.nanoTime();
             // A host that may have been replaced must not write behind its successor's back.
             while (!ready.isEmpty() && busyLines < MAX_WRITES_IN_FLIGHT && dispatcher.permitted()) {
                 Line line = ready.remove();
                 line.inFlight = nextBatch(line);
+                line.sentAt = now;
                 busyLines++;
                 toWrite.add(line);
             }

@@ -123,7 +123,10 @@ final class Setbacks {
 
     private void retryLater(Slot slot, Throwable failure, Retry retry) {
         slot.history = retry.history();
-        faults.retrying(slot, failure, retry.reason());
+        // An event that was only waiting when its partition moved is the next owner's to report.
+        if (!lane.stopping() || !dispatcher.policy.retry().waitsOn(failure)) {
+            faults.retrying(slot, failure, retry.reason());
+        }
         strands.putBack(List.of(slot));
         lane.later(
                 dispatcher.policy.retry().backoff().after(slot.failures(), dispatcher.random),

@@ -52,6 +52,9 @@ public final class SimulatedFunction {
 
     public boolean outputHubBusy;
 
+    /** How much longer than usual the output hub takes to answer. */
+    public Duration outputDelay = Duration.ZERO;
+
     private final World world;
     private final SimulatedHub hub;
     private final History history;
@@ -144,7 +147,7 @@ public final class SimulatedFunction {
                         () -> accepted.completeExceptionally(new IOException("The output hub is busy.")));
             } else {
                 outputs.forEach(output -> history.outputWritten(requireNonNull(causes.remove(output)), ordering));
-                machine.schedule(world.millisBetween(2, 40), () -> accepted.complete(null));
+                machine.schedule(world.millisBetween(2, 40).plus(outputDelay), () -> accepted.complete(null));
             }
             return accepted;
         }

@@ -259,6 +259,38 @@ class FailureTest extends Scenario {
     }
 
     @Test
+    void anOutputThatGetsNoAnswerShowsInHealthUntilItDoes() {
+        hubWith(1);
+        sim.function.emits = true;
+        sim.function.outputDelay = seconds(100);
+        sim.send(1);
+        Instance host = sim.startHost();
+
+        sim.runFor(seconds(70));
+        assertThat(sim.health(host).faults()).singleElement().asString().contains("the output hub", "no answer");
+
+        catchUp();
+        assertThat(sim.health(host).faults()).isEmpty();
+    }
+
+    @Test
+    void anEventThatIsHandedBackToWaitForItsNextOwnerIsNoFailureToWarnOf() {
+        hubWith(1);
+        sim.function.retry = new RetryPolicy(5, BACKOFF, List.of(), List.of(IOException.class));
+        sim.function.throwsOn = event -> true;
+        sim.function.failure = IOException::new;
+        sim.function.duration = event -> seconds(10);
+        SentEvent event = sim.send(1).getFirst();
+        Instance host = sim.startHost();
+        runUntil(() -> sim.history.calls() == 1, seconds(10));
+
+        stop(host);
+
+        assertThat(event.failures()).isOne();
+        assertThat(sim.warnings).isEmpty();
+    }
+
+    @Test
     void deadLettersAreKeptUntilTheirRetentionEnds() throws IOException {
         hubWith(1);
         sim.settings = new HostedFunction.Settings(Start.Fixed.OLDEST, "", "", Optional.of(Duration.ofHours(1)));

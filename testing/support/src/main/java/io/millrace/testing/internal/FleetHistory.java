@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param troubles the spans in which a host was killed, frozen or cut off from the store
  */
 public record FleetHistory(Journals journals, List<Checkpointed> checkpoints, List<Trouble> troubles) {
-    public record Checkpointed(String partition, long sequenceNumber, long at) {}
+    /** The store took it at some time between these two. */
+    public record Checkpointed(String partition, long sequenceNumber, long asked, long answered) {}
 
     public record Trouble(long from, long to) {}
 
@@ -84,12 +85,9 @@ public record FleetHistory(Journals journals, List<Checkpointed> checkpoints, Li
                     "was checkpointed after a later one");
             while (checkpoint < stored.sequenceNumber()) {
                 long number = ++checkpoint;
-                check(endedBy(number, stored.at()), "1", number, "was checkpointed before it was finished");
-                // A host that is frozen between taking a call and starting it still starts that one.
+                check(endedBy(number, stored.asked()), "1", number, "was checkpointed before it was finished");
                 check(
-                        callsOf(number)
-                                .noneMatch(call ->
-                                        call.began() > stored.at() && !troubledBetween(stored.at(), stored.at())),
+                        callsOf(number).noneMatch(call -> call.began() > stored.answered() && !thawed(call, stored)),
                         "3",
                         number,
                         "was called although it is checkpointed");
@@ -98,6 +96,15 @@ public record FleetHistory(Journals journals, List<Checkpointed> checkpoints, Li
 
         void ended(long length) {
             check(checkpoint == length - 1, "1", checkpoint + 1, "and those after it were never checkpointed");
+        }
+
+        /** A host that is frozen between taking a call and starting it still starts that one, just after the one before. */
+        private boolean thawed(Handled call, Checkpointed stored) {
+            return callsOf(call.sequenceNumber() - 1)
+                            .anyMatch(
+                                    before -> before.process() == call.process() && before.began() < stored.answered())
+                    && troubles.stream()
+                            .anyMatch(trouble -> trouble.from() <= stored.answered() && call.began() <= trouble.to());
         }
 
         private boolean endedBy(long number, long time) {

@@ -22,7 +22,7 @@ class FleetHistoryTest {
             0 2     | 2@90      |    | Promise 1: event 0/1 was checkpointed before
             0 1 2   | 2@12      |    | Promise 1: event 0/1 was checkpointed before
             0 1     | 1@90      |    | Promise 1: event 0/2 and those after it
-            0 1 1 2 | 1@16 2@90 | 18 | Promise 3: event 0/1
+            0 1 1 2 | 1@16 2@90 | 16 | Promise 3: event 0/1
             0 1 2   | 2@80 1@90 |    | Promise 4: event 0/1
             0 2 1   | 2@90      |    | Promise 5: event 0/2
             """)
@@ -34,7 +34,8 @@ class FleetHistoryTest {
         }
         List<Checkpointed> checkpoints = Stream.of(stored.split(" "))
                 .map(each -> each.split("@"))
-                .map(parts -> new Checkpointed("0", Long.parseLong(parts[0]), Long.parseLong(parts[1])))
+                .map(parts -> new Checkpointed(
+                        "0", Long.parseLong(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[1])))
                 .toList();
         List<Trouble> troubles = crash == null ? List.of() : List.of(new Trouble(crash, crash));
 

@@ -42,6 +42,7 @@ final class HubConnection implements Pump.Listener {
     private final Map<String, EventSender> senders = new HashMap<>();
     private final Map<String, RequestChannel> channels = new HashMap<>();
     private @Nullable HubException closure;
+    private boolean lastReadWasLate;
 
     HubConnection(EventLoop loop, Duct duct, ConnectionString namespace, TokenSource source, ClientOptions options) {
         this.loop = loop;
@@ -95,14 +96,22 @@ final class HubConnection implements Pump.Listener {
         RequestChannel channel = channels.compute(
                 node, (unused, old) -> old == null || old.hasEnded() ? new RequestChannel(this, node) : old);
         CompletableFuture<Message> reply = channel.request(hub, properties, body);
-        // One partition that is slow to describe itself is no reason to drop every link.
-        return node.equals(Wire.MANAGEMENT)
-                ? timed(
-                        reply,
-                        reason -> channel.giveUp(new HubException(
-                                Kind.TRANSIENT,
-                                "The hub '%s' at %s was not described, because %s.".formatted(hub, namespace, reason))))
-                : timed(reply);
+        if (!node.equals(Wire.MANAGEMENT)) {
+            return timed(reply);
+        }
+        reply.thenRun(() -> lastReadWasLate = false);
+        // One partition that is slow to describe itself is no reason to drop every link, but a peer that answers
+        // nothing is.
+        return timed(reply, reason -> {
+            if (lastReadWasLate) {
+                pump.close(reason);
+            } else {
+                lastReadWasLate = true;
+                channel.giveUp(new HubException(
+                        Kind.TRANSIENT,
+                        "The hub '%s' at %s was not described, because %s.".formatted(hub, namespace, reason)));
+            }
+        });
     }
 
     /** Gives the whole connection up if the answer is late, so that nothing sent earlier can overtake a retry. */

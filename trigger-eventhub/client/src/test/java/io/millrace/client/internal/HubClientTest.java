@@ -258,7 +258,7 @@ class HubClientTest {
     }
 
     @Test
-    void aSlowDescriptionFailsAloneAndTheNextIsAnswered() throws IOException {
+    void aSlowDescriptionFailsAloneButTwoInARowEndTheConnection() throws IOException {
         AtomicReference<CompletableFuture<?>> gate = new AtomicReference<>(CompletableFuture.completedFuture(true));
         serve((log, method, arguments) -> {
             gate.get().join();
@@ -278,6 +278,18 @@ class HubClientTest {
         assertThat(late).hasMessageContaining("no answer");
         assertThat(client.partition("orders", "1").join().isEmpty()).isTrue();
         assertThat(reader.failure).isNotDone();
+
+        gate.set(new CompletableFuture<>());
+        catchThrowable(client.partition("orders", "1")::join);
+        boolean failedAtTheFirst = reader.failure.isDone();
+        catchThrowable(client.partition("orders", "1")::join);
+        gate.get().complete(null);
+
+        assertThat(failedAtTheFirst).isFalse();
+        assertThat(reader.failure)
+                .succeedsWithin(Duration.ofSeconds(30))
+                .asString()
+                .contains("no answer");
     }
 
     @Test

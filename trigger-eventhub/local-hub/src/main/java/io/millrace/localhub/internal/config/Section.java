@@ -54,6 +54,7 @@ record Section(String place, JsonNode json) {
     List<String> texts(String name) {
         return list(name).stream()
                 .map(element -> Optional.ofNullable(element.json.textValue())
+                        .map(String::strip)
                         .orElseThrow(() -> element.mistake("", "must be text")))
                 .toList();
     }
