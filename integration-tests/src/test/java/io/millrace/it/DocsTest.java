@@ -37,8 +37,6 @@ class DocsTest {
                 record Reading(String sensor, java.time.Instant at, double value) {}
                 record Alert(String sensor, java.time.Instant at, double value) {}
                 record Order(String id, String customer, double total) {}
-                %s
-            }
             """;
 
     static Stream<Path> pages() throws IOException {
@@ -60,7 +58,7 @@ class DocsTest {
     @ParameterizedTest
     @MethodSource("snippets")
     void itsJavaCompiles(String snippet, @TempDir Path folder) throws IOException {
-        Path source = Files.writeString(folder.resolve("Page.java"), SURROUNDINGS.formatted(snippet));
+        Path source = Files.writeString(folder.resolve("Page.java"), SURROUNDINGS + snippet + "}");
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
 
         int status = ToolProvider.getSystemJavaCompiler().run(null, null, errors, "-proc:none", source.toString());

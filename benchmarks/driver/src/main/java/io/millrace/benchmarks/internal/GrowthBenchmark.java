@@ -5,6 +5,7 @@ import io.millrace.testing.internal.Child;
 import io.millrace.testing.internal.Meter.Sample;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -12,76 +13,82 @@ import picocli.CommandLine.Command;
 /** Whether an event costs more behind a longer backlog or among more partitions, and what a host costs with none. */
 @Command(
         name = "growth",
-        description = "Ten times the backlog, ten times the partitions, and an idle host, on Azurite. About 6 minutes.")
+        description = "Ten times the backlog, ten times the partitions, and an idle host, on Azurite. About 7 minutes.")
 final class GrowthBenchmark implements Callable<Integer> {
     private static final long BACKLOG = 4_000_000;
-    private static final int RUNS = 3;
-    private static final Duration IDLE = Duration.ofMinutes(1);
+    private static final Duration IDLE_WINDOW = Duration.ofMinutes(1);
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        // Its function has no meter. It stands by meanwhile, since its JIT takes minutes to settle on so little work.
         try (Azurite azurite = Azurite.start();
-                Host host = new Host(Stage.PARTITIONS, azurite)) {
-            double base = host.medianCost(BACKLOG);
-            Bench.print("%n%d partitions, a backlog of %,d: %.2f CPU-s per million", Stage.PARTITIONS, BACKLOG, base);
-            report("Ten times the backlog", host.cost(10 * BACKLOG), base);
-            Bench.print("Idle: %.2f%% of a core", 100 * host.idleCores());
-            host.process.close();
-            try (Azurite another = Azurite.start();
-                    Host wide = new Host(10 * Stage.PARTITIONS, another)) {
-                report("Ten times the partitions", wide.medianCost(BACKLOG), base);
-            }
+                Stage stage =
+                        Stage.of(Stage.Link.PLAIN, new MadeUpLog(200, 100, 10).asHub("events", Stage.PARTITIONS));
+                Child idle = stage.function("journaled", azurite.connectionString())) {
+            idle.awaitLine("runs on " + Stage.PARTITIONS + " of");
+            Instant started = Instant.now();
+            Duration atStart = cpu(idle);
+
+            report("Ten times the partitions", steadyCost(Stage.PARTITIONS), steadyCost(10 * Stage.PARTITIONS));
+            compareBacklogs();
+
+            Duration settling = Duration.between(started, Instant.now());
+            Duration settled = cpu(idle);
+            Thread.sleep(IDLE_WINDOW);
+            Bench.print(
+                    "An idle host: %.2f%% of a core in its first %d s, and %.2f%% in the next %d s",
+                    percent(settled.minus(atStart), settling),
+                    settling.toSeconds(),
+                    percent(cpu(idle).minus(settled), IDLE_WINDOW),
+                    IDLE_WINDOW.toSeconds());
         }
         return 0;
     }
 
-    private static void report(String change, double cost, double base) {
-        Bench.print("%s: %.2f, or %+.0f%%", change, cost, 100 * (cost / base - 1));
+    private static double steadyCost(int partitions) throws IOException, InterruptedException {
+        try (Azurite azurite = Azurite.start();
+                Stage stage =
+                        Stage.of(Stage.Link.PLAIN, MadeUpLog.endless(200, 100).asHub("events", partitions))) {
+            return Measurement.of(stage.function("receive", azurite.connectionString()))
+                    .medianCpu();
+        }
     }
 
-    /** One warm process, which is given one backlog after another. */
-    private static final class Host implements AutoCloseable {
-        private final MadeUpLog log = new MadeUpLog(200, 100, 0);
-        private final int partitions;
-        private final Stage stage;
-        private final Child process;
-
-        Host(int partitions, Azurite azurite) throws IOException, InterruptedException {
-            this.partitions = partitions;
-            this.stage = Stage.of(Stage.Link.PLAIN, log.asHub("events", partitions));
-            this.process = stage.function("receive", azurite.connectionString());
-            process.awaitLine("runs on " + partitions + " of");
-            // The first warms the JIT, and the next show it backlogs that end.
-            cost(8 * BACKLOG);
-            medianCost(BACKLOG);
-        }
-
-        double medianCost(long backlog) throws InterruptedException {
-            double[] costs = new double[RUNS];
-            for (int run = 0; run < RUNS; run++) {
-                costs[run] = cost(backlog);
+    /** One process is given one backlog after another. The first warms it. */
+    private static void compareBacklogs() throws IOException, InterruptedException {
+        MadeUpLog log = new MadeUpLog(200, 100, 0);
+        try (Azurite azurite = Azurite.start();
+                Stage stage = Stage.of(Stage.Link.PLAIN, log.asHub("events", Stage.PARTITIONS));
+                Child process = stage.function("receive", azurite.connectionString())) {
+            process.awaitLine("runs on " + Stage.PARTITIONS + " of");
+            drain(8 * BACKLOG, log, process);
+            double[] small = new double[5];
+            for (int run = 0; run < small.length; run++) {
+                small[run] = drain(BACKLOG, log, process);
             }
-            Arrays.sort(costs);
-            return costs[RUNS / 2];
+            Arrays.sort(small);
+            report("Ten times the backlog", small[small.length / 2], drain(10 * BACKLOG, log, process));
         }
+    }
 
-        double cost(long backlog) throws InterruptedException {
-            Sample from = Measurement.latest(process, sample -> true);
-            log.grow(backlog / partitions);
-            Sample to = Measurement.latest(process, sample -> sample.events() >= log.length() * partitions);
-            return to.cpuPerMillionSince(from);
-        }
+    private static double drain(long backlog, MadeUpLog log, Child process) throws InterruptedException {
+        Sample from = Measurement.latest(process, sample -> true);
+        log.grow(backlog / Stage.PARTITIONS);
+        return Measurement.latest(process, sample -> sample.events() >= log.length() * Stage.PARTITIONS)
+                .cpuPerMillionSince(from);
+    }
 
-        double idleCores() throws InterruptedException {
-            Sample from = Measurement.latest(process, sample -> true);
-            Sample to = Measurement.latest(process, sample -> sample.nanoTime() - from.nanoTime() >= IDLE.toNanos());
-            return (double) (to.cpuNanos() - from.cpuNanos()) / (to.nanoTime() - from.nanoTime());
-        }
+    private static void report(String change, double before, double after) {
+        Bench.print(
+                "%s: from %.2f to %.2f CPU-s per million, or %+.0f%%",
+                change, before, after, 100 * (after / before - 1));
+    }
 
-        @Override
-        public void close() throws IOException {
-            process.close();
-            stage.close();
-        }
+    private static Duration cpu(Child process) {
+        return process.handle().info().totalCpuDuration().orElseThrow();
+    }
+
+    private static double percent(Duration cpu, Duration of) {
+        return 100.0 * cpu.toNanos() / of.toNanos();
     }
 }

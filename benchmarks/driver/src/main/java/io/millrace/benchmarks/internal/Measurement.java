@@ -28,7 +28,7 @@ record Measurement(
     private static final int SAMPLES_PER_SECOND = 2;
     private static final int WINDOWS = 3;
     private static final int WINDOW = 5 * SAMPLES_PER_SECOND;
-    private static final int LONGEST_WARM_UP = 120 * SAMPLES_PER_SECOND;
+    private static final int LONGEST_WARM_UP = 75 * SAMPLES_PER_SECOND;
 
     /** The JIT counts as settled once it works for less than this in a window. */
     private static final long QUIET_COMPILER_MILLIS = 25;

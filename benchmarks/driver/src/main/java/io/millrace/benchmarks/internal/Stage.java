@@ -76,7 +76,12 @@ final class Stage implements AutoCloseable {
     }
 
     Child function(String name, String storage) {
-        return JournaledApp.start(name, hub.connectionString(), storage, Map.of(), options("G1", Stream.empty()));
+        return JournaledApp.start(
+                name,
+                hub.connectionString(),
+                storage,
+                Map.of("JOURNAL_FOLDER", scratch.path().toString()),
+                options("G1", Stream.empty()));
     }
 
     Child azureFunction() {

@@ -20,6 +20,8 @@ public final class EventLoop implements Executor, AutoCloseable {
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(1)
             .setUseDaemonThread(true)
+            // Nothing here runs on a Vert.x context for long, and an idle host need not wake each second to see that.
+            .setBlockedThreadCheckInterval(Duration.ofMinutes(1).toMillis())
             .setFileSystemOptions(
                     new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
     private final io.netty.channel.EventLoop thread = ((ContextInternal) vertx.getOrCreateContext()).nettyEventLoop();

@@ -280,11 +280,13 @@ class HubClientTest {
         assertThat(reader.failure).isNotDone();
 
         gate.set(new CompletableFuture<>());
-        catchThrowable(client.partition("orders", "1")::join);
+        Throwable first = catchThrowable(client.partition("orders", "1")::join);
         boolean failedAtTheFirst = reader.failure.isDone();
-        catchThrowable(client.partition("orders", "1")::join);
+        Throwable second = catchThrowable(client.partition("orders", "1")::join);
         gate.get().complete(null);
 
+        assertThat(first).hasMessageContaining("was not described");
+        assertThat(second).hasMessageContaining("was lost");
         assertThat(failedAtTheFirst).isFalse();
         assertThat(reader.failure)
                 .succeedsWithin(Duration.ofSeconds(30))

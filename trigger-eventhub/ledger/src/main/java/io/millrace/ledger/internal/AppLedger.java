@@ -173,11 +173,13 @@ public record AppLedger(Store store, String app) {
 
     private static Stored<Member> member(String id, Entry first, Map<String, Entry> entries) throws IOException {
         List<MemberPage> pages = new ArrayList<>(List.of(Records.read(first, MemberPage.class)));
+        // Pages are written in order, so none follows a missing one.
         for (int page = 1; page < pages.getFirst().pages(); page++) {
             Entry further = entries.get(PAGE + id + "." + page);
-            if (further != null) {
-                pages.add(Records.read(further, MemberPage.class));
+            if (further == null) {
+                break;
             }
+            pages.add(Records.read(further, MemberPage.class));
         }
         return Stored.of(MemberPage.join(id, pages), first);
     }

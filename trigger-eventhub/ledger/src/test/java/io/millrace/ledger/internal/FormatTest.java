@@ -139,6 +139,15 @@ class FormatTest {
     }
 
     @Test
+    void aMembersPagesAreReadOnlyAsFarAsTheyGoWhateverItsCountSays() throws IOException {
+        String first = "{'format':1,'role':'WORKING','pages':2000000000,'duties':[],'partitions':[],'troubles':[]}";
+        store.create("_millrace/live/my+app/member.m", Map.of("millrace", first.replace('\'', '"')), new byte[0]);
+        store.create("_millrace/live/my+app/page.m.2", Map.of("millrace", "never read"), new byte[0]);
+
+        assertThat(app.live(Live.EMPTY).members()).containsOnlyKeys("m");
+    }
+
+    @Test
     void aSequenceNumberBeyondALongIsRefusedByItsCheckpointsName() {
         store.create(
                 GROUP.path() + "/checkpoint/0", Map.of("offset", "1", "sequencenumber", "9".repeat(19)), new byte[0]);

@@ -23,6 +23,7 @@ import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -160,6 +161,34 @@ class KafkaEndpointTest {
             socket.getOutputStream().write(new byte[] {0x7F, 0, 0, 0});
             assertThat(socket.getInputStream().read()).isNegative();
         }
+    }
+
+    @Test
+    void aProducerThatWantsNoAnswersLearnsOfARefusalByLosingItsConnection() {
+        try (KafkaProducer<String, String> gzip = producer(Map.of("compression.type", "gzip", "acks", "0"))) {
+            gzip.partitionsFor("orders");
+            double before = closedConnections(gzip);
+
+            gzip.send(new ProducerRecord<>("orders", "value"));
+
+            await().until(() -> closedConnections(gzip) > before);
+        }
+    }
+
+    @Test
+    void aHubThatDoesNotExistHasNoCommits() {
+        try (KafkaConsumer<String, String> consumer = consumer()) {
+            assertThat(consumer.committed(Set.of(new TopicPartition("missing", 0)))
+                            .values())
+                    .allMatch(Objects::isNull);
+        }
+    }
+
+    private static double closedConnections(KafkaProducer<?, ?> producer) {
+        return producer.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals("connection-close-total"))
+                .mapToDouble(metric -> (double) metric.metricValue())
+                .sum();
     }
 
     private KafkaProducer<String, String> producer(Map<String, Object> more) {

@@ -32,6 +32,7 @@ final class ConsumerGroup {
         final CompletableFuture<JoinGroupResponseData> joined = new CompletableFuture<>();
         final CompletableFuture<SyncGroupResponseData> assigned = new CompletableFuture<>();
         Instant heardAt;
+        boolean askedForItsShare;
 
         Seat(JoinGroupRequestData request, Instant now) {
             this.request = request;
@@ -82,7 +83,9 @@ final class ConsumerGroup {
             seats.forEach((member, seat) -> seat.assigned.complete(
                     new SyncGroupResponseData().setAssignment(shares.getOrDefault(member, new byte[0]))));
         }
-        return requireNonNull(seats.get(request.memberId())).assigned;
+        Seat seat = requireNonNull(seats.get(request.memberId()));
+        seat.askedForItsShare = true;
+        return seat.assigned;
     }
 
     Errors heartbeat(String member, int itsGeneration, Instant now) {
@@ -113,6 +116,10 @@ final class ConsumerGroup {
 
     /** Drops members that are silent, and those that keep a rebalance waiting for longer than they asked. */
     void expire(Instant now) {
+        // One that waits for its leader cannot send a heartbeat meanwhile.
+        seats.values().stream()
+                .filter(seat -> seat.askedForItsShare && !seat.assigned.isDone())
+                .forEach(seat -> seat.heardAt = now);
         Map.copyOf(seats).forEach((member, seat) -> {
             int patience = Math.max(seat.request.rebalanceTimeoutMs(), seat.request.sessionTimeoutMs());
             boolean late = phase != Phase.STABLE && now.isAfter(phaseBegan.plusMillis(patience));

@@ -115,7 +115,9 @@ record GroupApi(KafkaEndpoint endpoint, Login login) {
                 answers.partitions()
                         .add(new OffsetFetchResponsePartition()
                                 .setPartitionIndex(index)
-                                .setErrorCode(code)
+                                // As on a broker, a topic that does not exist merely has no commits.
+                                .setErrorCode(
+                                        code == Errors.UNKNOWN_TOPIC_OR_PARTITION.code() ? Errors.NONE.code() : code)
                                 .setCommittedOffset(commit.offset())
                                 .setMetadata(commit.metadata()));
             }

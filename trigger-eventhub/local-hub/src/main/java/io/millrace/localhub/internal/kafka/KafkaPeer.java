@@ -172,6 +172,9 @@ final class KafkaPeer {
             case ProduceRequestData request -> {
                 ProduceResponseData response = new Produce(endpoint, login).handle(request);
                 pause = Duration.ofMillis(response.throttleTimeMs());
+                if (request.acks() == 0) {
+                    refuseUnanswered(response);
+                }
                 yield completedFuture(response);
             }
             case FetchRequestData request -> fetches.handle(request);
@@ -183,6 +186,22 @@ final class KafkaPeer {
             case OffsetFetchRequestData request -> completedFuture(groups.committed(request));
             default -> throw new IllegalStateException(header.apiKey() + " is advertised but not handled");
         };
+    }
+
+    /** A producer that wants no answers can learn of a refusal only as it does from a broker: by losing its connection. */
+    private void refuseUnanswered(ProduceResponseData response) {
+        response.responses().stream()
+                .flatMap(topic -> topic.partitionResponses().stream())
+                .map(partition -> Errors.forCode(partition.errorCode()))
+                .filter(error -> error != Errors.NONE)
+                .findFirst()
+                .ifPresent(error -> {
+                    System.getLogger("io.millrace.hub")
+                            .log(
+                                    Level.WARNING,
+                                    "Records of a Kafka producer with acks=0 were refused: " + error.message());
+                    refused = true;
+                });
     }
 
     private static ByteBuffer encode(RequestHeader request, ApiMessage response, short version) {

@@ -89,8 +89,10 @@ record Topics(KafkaEndpoint endpoint, Login login, int port) {
     private static void find(EventLog log, long time, ListOffsetsPartitionResponse answer) {
         if (time == ListOffsetsRequest.EARLIEST_TIMESTAMP) {
             answer.setOffset(log.properties().firstSequenceNumber());
-        } else if (time < 0) {
+        } else if (time == ListOffsetsRequest.LATEST_TIMESTAMP) {
             answer.setOffset(log.properties().lastSequenceNumber() + 1);
+        } else if (time < 0) {
+            throw Errors.UNSUPPORTED_VERSION.exception();
         } else {
             try (EventLog.Cursor cursor = log.seek(StartPosition.fromTime(Instant.ofEpochMilli(time)))) {
                 Optional.ofNullable(cursor.next())

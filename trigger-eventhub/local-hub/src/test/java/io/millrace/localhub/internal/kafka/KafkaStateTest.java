@@ -10,10 +10,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.JoinGroupRequestData.JoinGroupRequestProtocol;
 import org.apache.kafka.common.message.JoinGroupResponseData;
+import org.apache.kafka.common.message.SyncGroupRequestData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.MemoryRecords;
 import org.apache.kafka.common.record.SimpleRecord;
@@ -57,5 +59,19 @@ class KafkaStateTest {
         assertThat(newcomer.join().leader()).isEqualTo("new");
         assertThat(group.mayCommit("silent", generation, Instant.ofEpochSecond(7)))
                 .isEqualTo(Errors.UNKNOWN_MEMBER_ID);
+    }
+
+    @Test
+    void aMemberThatWaitsForADeadLeaderKeepsItsSeat() {
+        ConsumerGroup group = new ConsumerGroup();
+        JoinGroupRequestData request =
+                new JoinGroupRequestData().setSessionTimeoutMs(6000).setRebalanceTimeoutMs(300_000);
+        request.protocols().add(new JoinGroupRequestProtocol().setName("range"));
+        Stream.of("leader", "follower", "leader").forEach(member -> group.join(member, request, Instant.EPOCH));
+        group.sync(new SyncGroupRequestData().setMemberId("follower").setGenerationId(2), Instant.EPOCH);
+
+        group.expire(Instant.ofEpochSecond(7));
+
+        assertThat(group.heartbeat("follower", 2, Instant.ofEpochSecond(7))).isEqualTo(Errors.REBALANCE_IN_PROGRESS);
     }
 }
