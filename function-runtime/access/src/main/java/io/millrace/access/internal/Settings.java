@@ -11,6 +11,8 @@ public interface Settings {
     /** Its groups are the setting and the default. */
     Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^:}]+)(?::([^}]*))?}");
 
+    Pattern NOT_IN_A_VARIABLE = Pattern.compile("[^A-Za-z0-9]");
+
     Optional<String> get(String name);
 
     /** Finds a name as it is written, or else as its {@link #variable}. */
@@ -21,7 +23,7 @@ public interface Settings {
 
     /** The environment variable for a setting. */
     static String variable(String name) {
-        return name.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
+        return NOT_IN_A_VARIABLE.matcher(name).replaceAll("_").toUpperCase(Locale.ROOT);
     }
 
     /** The setting that holds the connection with this name, which is empty for the default one. */

@@ -20,12 +20,14 @@ final class StraySettings {
     /** Gives each once, though the config lists an environment variable under two spellings. */
     static Collection<String> find(Iterable<String> settings, List<String> functions) {
         Map<String, String> stray = new TreeMap<>();
+        Set<String> known = functions.stream()
+                .map(function -> PREFIX + asVariable(function) + "_")
+                .flatMap(prefix -> KEYS.stream().map(prefix::concat))
+                .collect(Collectors.toSet());
         for (String setting : settings) {
-            String name = asVariable(setting);
-            boolean known = functions.stream()
-                    .map(function -> PREFIX + asVariable(function) + "_")
-                    .anyMatch(prefix -> name.startsWith(prefix) && KEYS.contains(name.substring(prefix.length())));
-            if (name.startsWith(PREFIX) && !known && !setting.contains("*")) {
+            // Most are Quarkus' own, and this runs on the way to the first event.
+            String name = setting.regionMatches(true, 0, PREFIX, 0, "millrace".length()) ? asVariable(setting) : "";
+            if (name.startsWith(PREFIX) && !known.contains(name) && !setting.contains("*")) {
                 stray.merge(name, setting, (first, second) -> name);
             }
         }

@@ -24,6 +24,7 @@ final class Heartbeat {
     private final String hostName;
     private final Membership.Participant participant;
     private final Fault fault;
+    private final Runnable joined;
     private final Runnable storeFailed;
     private final Pacer pacer;
     private String id = "";
@@ -36,7 +37,9 @@ final class Heartbeat {
             String hostName,
             Membership.Participant participant,
             Fault fault,
+            Runnable joined,
             Runnable storeFailed) {
+        this.joined = joined;
         this.env = env;
         this.ledger = ledger;
         this.hostName = hostName.replaceAll("[^A-Za-z0-9-]", "-").substring(0, Math.min(hostName.length(), 40));
@@ -92,6 +95,9 @@ final class Heartbeat {
     }
 
     private Duration confirmed(String memberId, long sentAt) {
+        if (id.isEmpty()) {
+            joined.run();
+        }
         id = memberId;
         leaseEnd = sentAt + LEASE.toNanos();
         participant.leasedUntil(leaseEnd);

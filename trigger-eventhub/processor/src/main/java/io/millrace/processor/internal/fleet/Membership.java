@@ -56,9 +56,9 @@ public final class Membership {
         this.ledger = ledger;
         this.participant = participant;
         this.fault = faults.about(ledger.app());
-        this.heartbeat =
-                new Heartbeat(env, ledger, hostName, participant, faults.about(ledger.app()), roster::storeFailed);
         this.listings = new Pacer(env.loop(), this::list);
+        this.heartbeat = new Heartbeat(
+                env, ledger, hostName, participant, faults.about(ledger.app()), listings::soon, roster::storeFailed);
     }
 
     /** Tells the others of a change and looks for their answer, without waiting for the next round. It also starts the rounds. */
@@ -85,7 +85,7 @@ public final class Membership {
 
     private CompletableFuture<Duration> list() {
         if (heartbeat.id().isEmpty()) {
-            return completedFuture(HANDOVER_POLL);
+            return completedFuture(Heartbeat.INTERVAL);
         }
         long startedAt = env.loop().nanoTime();
         Live earlier = latest;

@@ -6,17 +6,20 @@ import io.millrace.engine.internal.Failures;
 import io.millrace.engine.internal.Loop;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Repeats a step, never twice at once: after the delay that the step gives, or sooner if asked. */
 final class Pacer {
-    /** Gathers a burst of requests into one step. */
+    /** The least time from one step's start to the next, which gathers a burst of requests into few steps. */
     private static final Duration SOON = Duration.ofMillis(20);
 
     private final Loop loop;
     private final Supplier<CompletableFuture<Duration>> step;
     private long turn;
+    private long startedAt;
     private boolean running;
     private boolean askedFor;
     private boolean stopped;
@@ -25,11 +28,12 @@ final class Pacer {
     Pacer(Loop loop, Supplier<CompletableFuture<Duration>> step) {
         this.loop = loop;
         this.step = step;
+        this.startedAt = loop.nanoTime() - SOON.toNanos();
     }
 
     void soon() {
         if (!askedFor && !running) {
-            runAfter(SOON);
+            runAfter(Duration.ZERO);
         }
         askedFor = true;
     }
@@ -47,16 +51,17 @@ final class Pacer {
 
     private void runAfter(Duration delay) {
         long mine = ++turn;
-        loop.schedule(delay, () -> {
+        loop.schedule(Collections.max(List.of(Duration.ZERO, delay, SOON.minus(loop.since(startedAt)))), () -> {
             if (mine == turn && !stopped) {
                 running = true;
+                startedAt = loop.nanoTime();
                 askedFor = false;
                 completedFuture(true)
                         .thenCompose(unused -> step.get())
                         .exceptionally(Pacer::afterBug)
                         .thenAccept(untilNext -> {
                             running = false;
-                            runAfter(askedFor || untilNext.isNegative() ? SOON : untilNext);
+                            runAfter(askedFor ? Duration.ZERO : untilNext);
                         });
             }
         });
