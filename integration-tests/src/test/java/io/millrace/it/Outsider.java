@@ -59,13 +59,11 @@ abstract class Outsider extends Deployment {
     Child millraceIn(Path where, Map<String, String> more, String... arguments) {
         Map<String, String> environment = new HashMap<>(maven());
         environment.putAll(more);
-        Child process = app(Child.start(
+        return app(Child.start(
                 where,
                 environment,
                 Stream.concat(Stream.of(command.toString()), Stream.of(arguments))
                         .toList()));
-        owned(() -> process.handle().descendants().forEach(ProcessHandle::destroyForcibly));
-        return process;
     }
 
     Child millraceIn(Path where, String... arguments) {

@@ -50,13 +50,10 @@ class RunTest extends Deployment {
         runner.awaitLine("\\[2] .*journaled reads");
         List<ProcessHandle> instances = runner.handle().children().toList();
 
-        runner.close();
+        runner.signal("KILL");
 
         assertThat(instances).hasSize(2);
-        // Where nothing reaps an orphan it stays a zombie, which has no command.
-        eventually(() -> instances.stream()
-                .allMatch(instance ->
-                        !instance.isAlive() || instance.info().command().isEmpty()));
+        eventually(() -> instances.stream().allMatch(Child::hasEnded));
     }
 
     @Test

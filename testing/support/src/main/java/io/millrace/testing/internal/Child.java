@@ -140,11 +140,22 @@ public final class Child implements AutoCloseable {
         return process.toHandle();
     }
 
-    /** Sends SIGKILL and waits for the end. */
+    /** Where nothing reaps an orphan it stays a zombie, which counts as alive but has no command. */
+    public static boolean hasEnded(ProcessHandle process) {
+        return !process.isAlive() || process.info().command().isEmpty();
+    }
+
+    /** Kills it and all that it started, and waits, so that nothing still writes to a folder that is being deleted. */
     @Override
     public void close() {
+        List<ProcessHandle> descendants = process.descendants().toList();
         process.toHandle().destroyForcibly();
+        List<ProcessHandle> killed =
+                descendants.stream().filter(ProcessHandle::destroyForcibly).toList();
         awaitExit();
+        while (!killed.stream().allMatch(Child::hasEnded)) {
+            Thread.onSpinWait();
+        }
     }
 
     private void collectOutput() {
