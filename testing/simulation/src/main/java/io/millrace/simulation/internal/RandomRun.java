@@ -152,7 +152,7 @@ public final class RandomRun {
         return List.of(
                 crash(),
                 new Fault("freeze", () -> anyHost().machine().freeze(world.millisBetween(500, 30_000))),
-                new Fault("host cut off", () -> anyHost().machine().cutOffFromStore(world.millisBetween(4000, 30_000))),
+                new Fault("host cut off", this::cutOffAHost),
                 new Fault("store outage", () -> {
                     anyHost();
                     sim.liveHosts().forEach(instance -> instance.machine().troubled = true);
@@ -164,6 +164,16 @@ public final class RandomRun {
 
                     world.after(world.millisBetween(10_000, 30_000), this::endFlakiness);
                 }));
+    }
+
+    /** A stop that was planned earlier may end the victim before it next calls the store. */
+    private void cutOffAHost() {
+        anyHost().machine().cutOffFromStore(world.millisBetween(4000, 30_000));
+        world.after(Duration.ofSeconds(8), () -> {
+            if (!world.happenings().containsKey("host cut off")) {
+                cutOffAHost();
+            }
+        });
     }
 
     private void endFlakiness() {
