@@ -10,7 +10,8 @@ import picocli.CommandLine.Command;
 /** The {@code bin/bench} command. */
 @Command(
         name = "bench",
-        description = "With no command, runs every benchmark, in about an hour. The soak is not one of them.",
+        description =
+                "With no command, runs every benchmark, in about an hour and a half. The soak is not one of them.",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
@@ -19,6 +20,7 @@ import picocli.CommandLine.Command;
             SendBenchmark.class,
             LatencyBenchmark.class,
             GrowthBenchmark.class,
+            IdleBenchmark.class,
             ParallelBenchmark.class,
             RebalanceBenchmark.class,
             ColdStartBenchmark.class,

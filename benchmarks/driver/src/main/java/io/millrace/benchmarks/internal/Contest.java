@@ -6,6 +6,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Prints what an event costs the SDK at each of its tunings, and then Millrace beside the best of them. */
@@ -22,12 +24,15 @@ final class Contest {
         Bench.print("%n%-50s %-20s %10s %7s %8s", title, "CPU-s per million", "events/s", "RSS MB", "warm-up");
     }
 
+    /** A run in which the SDK lost events still counts, which can only flatter it. */
     void sdk(String tuning, Child process) throws InterruptedException {
-        sdk.add(measure("SDK, " + tuning, process));
+        sdk.add(measure("SDK, " + tuning, process, flaw -> Bench.print("    In that run, %s", flaw)));
     }
 
     void millrace(String form, Child process) throws InterruptedException {
-        Measurement ours = measure("Millrace, " + form, process);
+        Measurement ours = measure("Millrace, " + form, process, flaw -> {
+            throw new IllegalStateException("In Millrace's run, " + flaw);
+        });
         Measurement best = Collections.min(sdk, Comparator.comparingDouble(Measurement::medianCpu));
         Bench.print(
                 "    %.1f times less CPU than the SDK at its best, with %.0f%% of that one's memory, and %.0f%% of the SDK's least.",
@@ -41,14 +46,10 @@ final class Contest {
                                 .orElseThrow());
     }
 
-    private Measurement measure(String client, Child process) throws InterruptedException {
+    private Measurement measure(String client, Child process, Consumer<String> onFlaw) throws InterruptedException {
         long before = results == null ? 0 : results.length();
         Measurement result = Measurement.of(process);
-        // A few were still on their way when the process was ended.
-        boolean outputsMissing = results != null && results.length() - before < 0.98 * result.events();
-        if (result.faults() > 0 || outputsMissing || process.output().contains(SdkRelay.SEND_FAILED)) {
-            throw new IllegalStateException(client + " missed or repeated events:\n" + process.output());
-        }
+
         Bench.print(
                 ROW,
                 client,
@@ -61,6 +62,24 @@ final class Contest {
                 String.format(Locale.ROOT, "%,.0f", result.eventsPerSecond()),
                 result.residentMegabytes(),
                 result.warmUp().toSeconds() + " s");
+        flaw(result, process, results == null ? result.events() : results.length() - before)
+                .ifPresent(onFlaw);
         return result;
+    }
+
+    private static Optional<String> flaw(Measurement result, Child process, long arrived) {
+        if (result.faults() > 0) {
+            return Optional.of("events were missed or repeated " + result.faults() + " times.");
+        }
+        if (result.eventsPerSecond() == 0) {
+            return Optional.of("the client stalled.");
+        }
+        // A few were still on their way when the process was ended.
+        if (arrived < 0.98 * result.events()) {
+            return Optional.of("only " + arrived + " of " + result.events() + " outputs arrived.");
+        }
+        return process.lines().stream()
+                .filter(line -> line.startsWith(SdkRelay.SEND_FAILED))
+                .findFirst();
     }
 }

@@ -4,44 +4,21 @@ import io.millrace.testing.internal.Azurite;
 import io.millrace.testing.internal.Child;
 import io.millrace.testing.internal.Meter.Sample;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
-/** Whether an event costs more behind a longer backlog or among more partitions, and what a host costs with none. */
+/** Whether an event costs more behind a longer backlog or among more partitions. */
 @Command(
         name = "growth",
-        description = "Ten times the backlog, ten times the partitions, and an idle host, on Azurite. About 7 minutes.")
+        description = "Ten times the backlog, and ten times the partitions, on Azurite. About 5 minutes.")
 final class GrowthBenchmark implements Callable<Integer> {
     private static final long BACKLOG = 4_000_000;
-    private static final Duration IDLE_WINDOW = Duration.ofMinutes(1);
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        // Its function has no meter. It stands by meanwhile, since its JIT takes minutes to settle on so little work.
-        try (Azurite azurite = Azurite.start();
-                Stage stage =
-                        Stage.of(Stage.Link.PLAIN, new MadeUpLog(200, 100, 10).asHub("events", Stage.PARTITIONS));
-                Child idle = stage.function("journaled", azurite.connectionString())) {
-            idle.awaitLine("runs on " + Stage.PARTITIONS + " of");
-            Instant started = Instant.now();
-            Duration atStart = cpu(idle);
-
-            report("Ten times the partitions", steadyCost(Stage.PARTITIONS), steadyCost(10 * Stage.PARTITIONS));
-            compareBacklogs();
-
-            Duration settling = Duration.between(started, Instant.now());
-            Duration settled = cpu(idle);
-            Thread.sleep(IDLE_WINDOW);
-            Bench.print(
-                    "An idle host: %.2f%% of a core in its first %d s, and %.2f%% in the next %d s",
-                    percent(settled.minus(atStart), settling),
-                    settling.toSeconds(),
-                    percent(cpu(idle).minus(settled), IDLE_WINDOW),
-                    IDLE_WINDOW.toSeconds());
-        }
+        report("Ten times the partitions", steadyCost(Stage.PARTITIONS), steadyCost(10 * Stage.PARTITIONS));
+        compareBacklogs();
         return 0;
     }
 
@@ -82,13 +59,5 @@ final class GrowthBenchmark implements Callable<Integer> {
         Bench.print(
                 "%s: from %.2f to %.2f CPU-s per million, or %+.0f%%",
                 change, before, after, 100 * (after / before - 1));
-    }
-
-    private static Duration cpu(Child process) {
-        return process.handle().info().totalCpuDuration().orElseThrow();
-    }
-
-    private static double percent(Duration cpu, Duration of) {
-        return 100.0 * cpu.toNanos() / of.toNanos();
     }
 }

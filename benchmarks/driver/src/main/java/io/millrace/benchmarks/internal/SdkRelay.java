@@ -26,7 +26,7 @@ import reactor.core.publisher.Flux;
 
 /** The peer's process for JSON in and a keyed event out, in both of the ways that the SDK offers. */
 public final class SdkRelay {
-    static final String SEND_FAILED = "A send failed: ";
+    static final String SEND_FAILED = "a send failed: ";
 
     private static final ObjectReader READER = new ObjectMapper().readerFor(Reading.class);
     private static final ObjectWriter WRITER = new ObjectMapper().writerFor(Reading.Converted.class);
@@ -78,7 +78,10 @@ public final class SdkRelay {
                     meter.count(count);
                     room.release(count);
                 })
-                .onSendBatchFailed(failed -> System.out.println(SEND_FAILED + failed.getThrowable()))
+                .onSendBatchFailed(failed -> {
+                    System.out.println(SEND_FAILED + failed.getThrowable());
+                    failed.getEvents().forEach(event -> room.release());
+                })
                 .buildClient();
         return events -> {
             room.acquireUninterruptibly(events.size());
