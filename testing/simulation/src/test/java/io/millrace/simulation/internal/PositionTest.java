@@ -181,17 +181,12 @@ class PositionTest extends Scenario {
     void expiredEventsAreCountedAndNamed(boolean hubRefusesThePosition) throws IOException {
         hubWith(1);
         sim.hub.refusesExpiredPositions = hubRefusesThePosition;
-        sim.send(101);
-        Instance host = sim.startHost();
-        catchUp();
-        stop(host);
-        List<SentEvent> later = sim.send(899);
+        List<SentEvent> kept = expire799WhileNoHostRuns();
 
-        sim.hub.expire(0, 900);
         sim.startHost();
         catchUp();
 
-        assertEachHandledOnce(later.subList(799, 899));
+        assertEachHandledOnce(kept);
         assertThat(sim.warnings).singleElement().asString().contains("799 events expired", "101 to 899");
         assertThat(checkpoint(0).lineage().expired()).isEqualTo(799);
     }
@@ -199,19 +194,14 @@ class PositionTest extends Scenario {
     @Test
     void anOutOfDateDescriptionNeitherHidesExpiredEventsNorLooksLikeANewHub() throws IOException {
         hubWith(1);
-        sim.send(101);
-        Instance host = sim.startHost();
-        catchUp();
-        stop(host);
-        List<SentEvent> later = sim.send(899);
-        sim.hub.expire(0, 900);
+        List<SentEvent> kept = expire799WhileNoHostRuns();
         sim.hub.descriptionLag = 7;
 
         sim.startHost();
         catchUp();
         sim.runUntil(() -> false, Duration.ofMinutes(5));
 
-        assertEachHandledOnce(later.subList(799, 899));
+        assertEachHandledOnce(kept);
         assertThat(checkpoint(0).lineage().expired()).isEqualTo(799);
         assertThat(sim.warnings).allMatch(warning -> warning.contains("events expired"));
     }
@@ -423,5 +413,16 @@ class PositionTest extends Scenario {
 
     private void startAt(Start start) {
         sim.settings = new HostedFunction.Settings(start, "", "", Optional.empty());
+    }
+
+    /** Events 0 to 100 are handled, and 101 to 899 expire unread. Returns the hundred after those. */
+    private List<SentEvent> expire799WhileNoHostRuns() {
+        sim.send(101);
+        Instance host = sim.startHost();
+        catchUp();
+        stop(host);
+        List<SentEvent> later = sim.send(899);
+        sim.hub.expire(0, 900);
+        return later.subList(799, 899);
     }
 }

@@ -46,9 +46,7 @@ class KafkaStateTest {
     @Test
     void aSilentMemberKeepsTheOthersWaitingOnlyForItsSession() {
         ConsumerGroup group = new ConsumerGroup();
-        JoinGroupRequestData request =
-                new JoinGroupRequestData().setSessionTimeoutMs(6000).setRebalanceTimeoutMs(300_000);
-        request.protocols().add(new JoinGroupRequestProtocol().setName("range"));
+        JoinGroupRequestData request = joinWithASessionOfSixSeconds();
         int generation = group.join("silent", request, Instant.EPOCH).join().generationId();
 
         CompletableFuture<JoinGroupResponseData> newcomer = group.join("new", request, Instant.EPOCH);
@@ -64,14 +62,19 @@ class KafkaStateTest {
     @Test
     void aMemberThatWaitsForADeadLeaderKeepsItsSeat() {
         ConsumerGroup group = new ConsumerGroup();
-        JoinGroupRequestData request =
-                new JoinGroupRequestData().setSessionTimeoutMs(6000).setRebalanceTimeoutMs(300_000);
-        request.protocols().add(new JoinGroupRequestProtocol().setName("range"));
+        JoinGroupRequestData request = joinWithASessionOfSixSeconds();
         Stream.of("leader", "follower", "leader").forEach(member -> group.join(member, request, Instant.EPOCH));
         group.sync(new SyncGroupRequestData().setMemberId("follower").setGenerationId(2), Instant.EPOCH);
 
         group.expire(Instant.ofEpochSecond(7));
 
         assertThat(group.heartbeat("follower", 2, Instant.ofEpochSecond(7))).isEqualTo(Errors.REBALANCE_IN_PROGRESS);
+    }
+
+    private static JoinGroupRequestData joinWithASessionOfSixSeconds() {
+        JoinGroupRequestData request =
+                new JoinGroupRequestData().setSessionTimeoutMs(6000).setRebalanceTimeoutMs(300_000);
+        request.protocols().add(new JoinGroupRequestProtocol().setName("range"));
+        return request;
     }
 }
