@@ -19,22 +19,19 @@
     <module>bom</module>
     <module>testing/support</module>
     <module>function-runtime/api</module>
-    <module>function-runtime/access</module>
     <module>function-runtime/store</module>
-    <module>function-runtime/store-contract</module>
     <module>function-runtime/engine</module>
-    <module>function-runtime/runtime</module>
-    <module>function-runtime/deployment</module>
-    <module>trigger-eventhub/amqp</module>
-    <module>trigger-eventhub/capture-file</module>
-    <module>trigger-eventhub/local-hub</module>
+    <module>function-runtime/host</module>
+    <module>function-runtime/quarkus/runtime</module>
+    <module>function-runtime/quarkus/deployment</module>
     <module>trigger-eventhub/client</module>
-    <module>trigger-eventhub/ledger</module>
-    <module>trigger-eventhub/processor</module>
+    <module>trigger-eventhub/local-hub</module>
+    <module>trigger-eventhub/source</module>
     <module>testing/simulation</module>
-    <module>trigger-eventhub/runtime</module>
-    <module>trigger-eventhub/deployment</module>
-    <module>trigger-eventhub/test-kit</module>
+    <module>deploy/training</module>
+    <module>trigger-eventhub/quarkus/runtime</module>
+    <module>trigger-eventhub/quarkus/deployment</module>
+    <module>function-runtime/test-kit</module>
     <module>bindings/blob/runtime</module>
     <module>bindings/blob/deployment</module>
     <module>bindings/messaging/runtime</module>
@@ -47,13 +44,12 @@
     <module>examples/thermostat</module>
     <module>examples/geofence</module>
     <module>examples/clickstream</module>
-    <module>testing/bindings-app</module>
-    <module>benchmarks/app</module>
-    <module>benchmarks/azure-app</module>
-    <module>benchmarks/driver</module>
-    <module>distribution</module>
-    <module>testing/fuzz</module>
-    <module>integration-tests</module>
+    <module>testing/apps/bindings</module>
+    <module>testing/apps/plain</module>
+    <module>testing/apps/azure</module>
+    <module>testing/benchmarks</module>
+    <module>deploy/distribution</module>
+    <module>testing/integration</module>
   </modules>
 
   <properties>

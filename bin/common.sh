@@ -33,7 +33,7 @@ use_jdk() {
 build_if_stale() {
   local stamp=$1 modules=$2
   if [ -f "$stamp" ] && [ -z "$(find "$root" \( -name target -o -name node_modules -o -name .git \) -prune -o \
-    -type f \( -name pom.xml -o -path '*/src/main/*' -o -path '*/distribution/src/*' -o -path '*/deploy/*' \) -newer "$stamp" -print -quit)" ]; then
+    -type f \( -name pom.xml -o -path '*/src/main/*' -o -path '*/deploy/*' \) -newer "$stamp" -print -quit)" ]; then
     return
   fi
   echo "Building $modules. The first build takes a few minutes." >&2

@@ -22,11 +22,6 @@
       </dependency>
       <dependency>
         <groupId>io.millrace</groupId>
-        <artifactId>millrace-store-contract</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.millrace</groupId>
         <artifactId>millrace-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -42,11 +37,6 @@
       </dependency>
       <dependency>
         <groupId>io.millrace</groupId>
-        <artifactId>millrace-amqp</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.millrace</groupId>
         <artifactId>millrace-local-hub</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -57,12 +47,12 @@
       </dependency>
       <dependency>
         <groupId>io.millrace</groupId>
-        <artifactId>millrace-ledger</artifactId>
+        <artifactId>millrace-host</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.millrace</groupId>
-        <artifactId>millrace-processor</artifactId>
+        <artifactId>millrace-source</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -73,16 +63,6 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>millrace-eventhub-deployment</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.millrace</groupId>
-        <artifactId>millrace-access</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.millrace</groupId>
-        <artifactId>millrace-capture-file</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -123,6 +103,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>millrace-azure-functions-deployment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-training</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

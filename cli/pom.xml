@@ -5,7 +5,6 @@
     <groupId>io.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../pom.xml</relativePath>
   </parent>
 
   <artifactId>millrace-cli</artifactId>
@@ -14,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>millrace-processor</artifactId>
+      <artifactId>millrace-source</artifactId>
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
@@ -37,10 +36,6 @@
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-azure-app-settings</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-capture-file</artifactId>
     </dependency>
   </dependencies>
 

@@ -5,21 +5,12 @@
     <groupId>io.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../pom.xml</relativePath>
   </parent>
 
   <artifactId>millrace-scaler</artifactId>
   <description>Sets an app's number of instances by its backlog.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-ledger</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-client</artifactId>
-    </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
@@ -33,6 +24,10 @@
       <groupId>org.jboss.logging</groupId>
       <artifactId>commons-logging-jboss-logging</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-source</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -42,6 +42,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Events have waited over 5 minutes for {{ $labels.function }}."
+      - alert: MillraceEventsExpiring
+        expr: delta(millrace_scaler_expired_events[1h]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Events of {{ $labels.function }} are expiring unread. Resume it, or raise the hub's retention."
       - alert: MillraceEventsExpired
         expr: |
           max by (app, function, partition) (millrace_expired_events > 0)

@@ -29,7 +29,23 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>millrace-access</artifactId>
+      <artifactId>millrace-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-identity</artifactId>
+      <version>1.18.4</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-core-http-jdk-httpclient</artifactId>
+      <version>1.1.7</version>
     </dependency>
   </dependencies>
 

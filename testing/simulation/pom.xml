@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>millrace-processor</artifactId>
+      <artifactId>millrace-source</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -9,23 +9,25 @@
   </parent>
 
   <artifactId>millrace-client</artifactId>
-  <description>The Event Hubs client.</description>
+  <description>The Event Hubs client, with its AMQP code and a reader of Capture files.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>millrace-amqp</artifactId>
+      <artifactId>millrace-store</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-local-hub</artifactId>
-      <scope>test</scope>
+      <groupId>org.apache.qpid</groupId>
+      <artifactId>proton-j</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-test-support</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

@@ -13,10 +13,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-amqp</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
@@ -29,10 +25,6 @@
       <groupId>org.jboss.logging</groupId>
       <artifactId>commons-logging-jboss-logging</artifactId>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-store</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>
@@ -54,6 +46,10 @@
       <artifactId>millrace-test-support</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-client</artifactId>
     </dependency>
   </dependencies>
 </project>

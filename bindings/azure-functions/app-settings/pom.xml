@@ -13,12 +13,12 @@
 
   <dependencies>
     <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-access</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-store</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -17,8 +17,8 @@
       <artifactId>millrace-eventhub</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>millrace-capture-file</artifactId>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
     </dependency>
   </dependencies>
 

@@ -29,7 +29,8 @@ workloadIdentity:
   scalerClientId: ""
 
 scale:
-  min: 0
+  # By default 0, or 1 for an app with scheduled methods or HTTP routes.
+  min:
   # The partition count limits it too.
   max: 32
   catchUpTime: 30s

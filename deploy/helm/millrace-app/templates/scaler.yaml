@@ -53,7 +53,9 @@ spec:
             {{- end }}
             - --address=0.0.0.0
             - --port=8470
+            {{- if not (kindIs "invalid" .Values.scale.min) }}
             - --min={{ int .Values.scale.min }}
+            {{- end }}
             - --max={{ int .Values.scale.max }}
             - {{ printf "--catch-up-time=%v" .Values.scale.catchUpTime | quote }}
             - {{ printf "--idle-time=%v" .Values.scale.idleTime | quote }}

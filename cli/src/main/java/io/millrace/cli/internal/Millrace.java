@@ -3,6 +3,7 @@ package io.millrace.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.access.internal.StraySettings;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.appsettings.internal.LocalSettings;
 import io.millrace.cli.internal.doctor.DoctorCommand;
@@ -23,7 +24,7 @@ import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.cli.internal.session.Times;
-import io.millrace.engine.internal.Failures;
+import io.millrace.common.internal.Failures;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -35,8 +36,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -69,6 +72,22 @@ import picocli.CommandLine.ScopeType;
             CompletionCommand.class
         })
 public final class Millrace implements Subcommand.Root {
+    private static final List<String> SETTINGS = Stream.of(
+                    "connection",
+                    "connections.*",
+                    "storage",
+                    "storage-container",
+                    "transport",
+                    "proxy",
+                    "trust-store",
+                    "trust-store-password",
+                    "scale.min",
+                    "scale.max",
+                    "scale.catch-up-time",
+                    "scale.idle-time")
+            .map("millrace."::concat)
+            .toList();
+
     private final Session session;
 
     private Millrace(Session session) {
@@ -91,6 +110,7 @@ public final class Millrace implements Subcommand.Root {
 
     /** Gives the exit code: 0 for success, 1 for a failure, 2 for a command that makes no sense. */
     public static int run(Map<String, String> environment, Terminal terminal, String... arguments) {
+        StraySettings.nearMisses(environment.keySet(), SETTINGS).forEach(terminal.err()::println);
         try (Session session = new Session(environment, terminal)) {
             return new CommandLine(new Millrace(session))
                     .setOut(terminal.out())

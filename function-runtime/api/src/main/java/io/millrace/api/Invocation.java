@@ -7,6 +7,11 @@ public interface Invocation {
     /** 1 at first, and one more for each time that this event has failed by itself on this instance. */
     int attempt();
 
+    /** Whether the call is for a dead letter that an operator has redriven, and so comes after later events. */
+    default boolean redriven() {
+        return false;
+    }
+
     /** How many events the partition held beyond this call's, when the hub last said. */
     long backlog();
 

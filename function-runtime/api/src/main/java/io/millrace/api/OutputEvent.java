@@ -2,20 +2,22 @@ package io.millrace.api;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An output with a key or properties of its own.
  *
  * @param key the partition key; empty to take the input's
- * @param properties text, numbers, booleans, {@code byte[]}, {@code UUID}, {@code Instant}, {@code Duration} or {@code URI}
+ * @param properties text, numbers, booleans, null, {@code byte[]}, {@code UUID}, {@code Instant}, {@code Duration} or {@code URI}; or any that an event came with
  */
-public record OutputEvent<T>(T body, Optional<String> key, Map<String, Object> properties) {
+public record OutputEvent<T>(T body, Optional<String> key, Map<String, @Nullable Object> properties) {
     public OutputEvent {
         requireNonNull(body, "An output needs a body");
-        properties = Map.copyOf(properties);
+        properties = properties.isEmpty() ? Map.of() : Collections.unmodifiableMap(new LinkedHashMap<>(properties));
     }
 
     public static <T> OutputEvent<T> of(T body) {
@@ -26,8 +28,8 @@ public record OutputEvent<T>(T body, Optional<String> key, Map<String, Object> p
         return new OutputEvent<>(body, Optional.of(key), properties);
     }
 
-    public OutputEvent<T> withProperty(String name, Object value) {
-        Map<String, Object> more = new HashMap<>(properties);
+    public OutputEvent<T> withProperty(String name, @Nullable Object value) {
+        Map<String, @Nullable Object> more = new LinkedHashMap<>(properties);
         more.put(name, value);
         return new OutputEvent<>(body, key, more);
     }

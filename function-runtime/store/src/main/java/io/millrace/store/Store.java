@@ -27,6 +27,40 @@ public interface Store {
      */
     List<Entry> list(String prefix) throws IOException;
 
+    /** Some of a folder's records, and what to ask for the next with, unless they were the last. */
+    record Page(List<Entry> entries, Optional<String> next) {}
+
+    /**
+     * Reads a folder that has no folders in it a page at a time, in order of name. A page may be short, or empty.
+     * A store that can hold many dead letters should do better than this default, which lists them all for each page.
+     *
+     * @param cursor empty for the first page
+     */
+    default Page page(String folder, String cursor, int most) throws IOException {
+        List<Entry> entries = list(folder).stream()
+                .filter(entry -> entry.name().compareTo(cursor) > 0)
+                .limit(most)
+                .toList();
+        return new Page(
+                entries,
+                entries.size() < most
+                        ? Optional.empty()
+                        : Optional.of(entries.getLast().name()));
+    }
+
+    /** Takes some of a folder's records, and says whether to go on. */
+    interface Visitor {
+        boolean visit(List<Entry> entries) throws IOException;
+    }
+
+    /** Goes through such a folder in lots of about this size, each in order of name. The lots may come in any order, if that is quicker. */
+    default void scan(String folder, int lot, Visitor visitor) throws IOException {
+        for (Optional<String> cursor = Optional.of(""); cursor.isPresent(); ) {
+            Page page = page(folder, cursor.get(), lot);
+            cursor = visitor.visit(page.entries()) ? page.next() : Optional.empty();
+        }
+    }
+
     /**
      * Makes a record that does not exist yet.
      *
@@ -50,4 +84,9 @@ public interface Store {
      * @return false if it has another version or does not exist
      */
     boolean delete(String name, String version) throws IOException;
+
+    /** What an operator should change about how the store is set up, for {@code millrace doctor} to say. */
+    default List<String> advice() throws IOException {
+        return List.of();
+    }
 }

@@ -1,10 +1,10 @@
 package io.millrace.scaler.internal;
 
-import io.millrace.ledger.internal.AppLedger;
-import io.millrace.ledger.internal.Member;
-import io.millrace.ledger.internal.Scaling;
+import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.Member;
+import io.millrace.host.internal.records.Scaling;
+import io.millrace.host.internal.view.AppView;
 import io.millrace.scaler.internal.policy.Policy;
-import io.millrace.scaler.internal.probe.Probe;
 import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,15 +26,20 @@ final class Publication {
     private @Nullable String pendingVersion;
     private Set<String> membersBeforeIt = Set.of();
 
-    void update(Probe probe, Policy policy, Target.State deployed, boolean decisionIsNew, Duration now)
+    void update(
+            Optional<AppRecords> app,
+            AppView view,
+            Policy policy,
+            Target.State deployed,
+            boolean decisionIsNew,
+            Duration now)
             throws IOException {
-        Optional<AppLedger> app = probe.app();
-        String stored = probe.live()
+        String stored = view.live()
                 .scaling()
                 .map(record -> record.value().describedVersion())
                 .orElse("");
         String described = deployed.version()
-                .filter(version -> hasRun(version, deployed.rolledOut(), probe, now))
+                .filter(version -> hasRun(version, deployed.rolledOut(), view, now))
                 .orElse(stored);
         if (app.isEmpty()) {
             return;
@@ -46,23 +51,21 @@ final class Publication {
             writtenAt = now;
         }
         for (var demand : policy.demands().entrySet()) {
-            if (!demand.getValue().weights().equals(probe.live().weights().getOrDefault(demand.getKey(), List.of()))) {
+            if (!demand.getValue().weights().equals(view.live().weights().getOrDefault(demand.getKey(), List.of()))) {
                 app.get().putWeights(demand.getKey(), demand.getValue().weights());
             }
         }
     }
 
     /** Whether a host of this version has started its functions. One that was there first may be of it too, as when app and scaler are deployed together. */
-    private boolean hasRun(String version, boolean rolledOut, Probe probe, Duration now) {
+    private boolean hasRun(String version, boolean rolledOut, AppView view, Duration now) {
         if (!version.equals(pendingVersion)) {
             pendingVersion = version;
             pendingSince = now;
-            membersBeforeIt = probe.app().isEmpty()
-                    ? Set.of()
-                    : Set.copyOf(probe.live().members().keySet());
+            membersBeforeIt = Set.copyOf(view.live().members().keySet());
         }
         boolean onlyThisVersion = rolledOut || now.minus(pendingSince).compareTo(LONGEST_ROLLOUT) > 0;
-        return probe.members().stream()
+        return view.hosts().stream()
                 .filter(member -> !member.duties().isEmpty())
                 .anyMatch(member -> !membersBeforeIt.contains(member.id())
                         || (onlyThisVersion && member.role() == Member.Role.WORKING));

@@ -3,19 +3,21 @@ package io.millrace.scaler.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.millrace.ledger.internal.AppLedger;
-import io.millrace.ledger.internal.Scaling;
-import io.millrace.ledger.internal.Stored;
+import io.millrace.common.internal.Failures;
+import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.Scaling;
+import io.millrace.host.internal.records.Stored;
+import io.millrace.host.internal.view.AppReader;
+import io.millrace.host.internal.view.AppView;
 import io.millrace.scaler.internal.policy.Bounds;
 import io.millrace.scaler.internal.policy.Decision;
 import io.millrace.scaler.internal.policy.Demand;
 import io.millrace.scaler.internal.policy.Policy;
 import io.millrace.scaler.internal.policy.Sample;
-import io.millrace.scaler.internal.probe.Probe;
 import io.millrace.scaler.internal.targets.Leadership;
 import io.millrace.scaler.internal.targets.Target;
 import io.millrace.scaler.internal.view.Snapshot;
-import io.millrace.scaler.internal.view.Snapshot.FunctionView;
+import io.millrace.scaler.internal.view.Snapshot.Figures;
 import io.millrace.scaler.internal.view.Snapshot.Point;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 public final class Scaler {
     public static final Duration ROUND = Duration.ofSeconds(2);
 
-    private final Probe probe;
+    private final AppReader reader;
     private final Target target;
     private final Leadership leadership;
     private final Bounds bounds;
     private final Consumer<String> log;
-    private final Logbook logbook = new Logbook();
+    private final RecentRounds logbook = new RecentRounds();
     private final Publication publication = new Publication();
     private volatile Snapshot snapshot = Snapshot.STARTING;
 
@@ -45,8 +47,8 @@ public final class Scaler {
     private @Nullable String leadersVersion;
     private @Nullable Duration leaderHeardAt;
 
-    public Scaler(Probe probe, Target target, Leadership leadership, Bounds bounds, Consumer<String> log) {
-        this.probe = probe;
+    public Scaler(AppReader reader, Target target, Leadership leadership, Bounds bounds, Consumer<String> log) {
+        this.reader = reader;
         this.target = target;
         this.leadership = leadership;
         this.bounds = bounds;
@@ -69,7 +71,7 @@ public final class Scaler {
     }
 
     /** {@code now} is on a steady clock; {@code time} is only shown. */
-    public void round(Duration now, Instant time) {
+    public void round(Duration now, Instant time) throws InterruptedException {
         try {
             if (leadership.leads(now)) {
                 lead(now, time);
@@ -87,10 +89,17 @@ public final class Scaler {
         }
     }
 
-    private void lead(Duration now, Instant time) throws IOException {
+    private void lead(Duration now, Instant time) throws IOException, InterruptedException {
         Target.State state = target.state();
         int instances = state.instances().isPresent() ? state.instances().getAsInt() : lastWanted(now);
-        Sample sample = probe.sample(now, instances, state.version());
+        AppView app = AppView.UNKNOWN;
+        Sample sample;
+        try {
+            app = reader.read(now);
+            sample = Samples.of(app, now, instances, state.version());
+        } catch (IOException storeDown) {
+            sample = Sample.failed(now, instances, Failures.message(storeDown));
+        }
         Policy next = requireNonNullElse(policy, Policy.startingAt(now, instances, bounds))
                 .next(sample);
         Decision decision = next.decision();
@@ -107,28 +116,25 @@ public final class Scaler {
                     + (decision.instances() == 1 ? " instance. " : " instances. ")
                     + decision.reason());
         }
-        List<FunctionView> functions = sample.functions().stream()
-                .map(function -> view(function, requireNonNull(next.demands().get(function.name()))))
-                .toList();
-        if (sample.fault().isEmpty()) {
+        List<Figures> functions = figures(app, sample, next);
+        boolean storeWasRead = sample.fault().isEmpty();
+        boolean allSeen = storeWasRead
+                && sample.functions().stream()
+                        .allMatch(function -> function.blind().isEmpty());
+        if (allSeen) {
             logbook.add(new Point(
                     time,
                     functions.stream()
                             .mapToLong(function -> function.sample().backlog())
                             .sum(),
-                    functions.stream().mapToDouble(FunctionView::arriving).sum(),
-                    functions.stream().mapToDouble(FunctionView::completing).sum(),
+                    functions.stream().mapToDouble(Figures::arriving).sum(),
+                    functions.stream().mapToDouble(Figures::completing).sum(),
                     decision.instances(),
-                    probe.members().size()));
+                    app.hosts().size()));
         }
-        show(
-                true,
-                OptionalInt.of(decision.instances()),
-                decision.reason(),
-                sample.fault().isEmpty(),
-                functions);
+        show(true, OptionalInt.of(decision.instances()), decision.reason(), allSeen, functions);
         try {
-            publication.update(probe, next, state, isNew, now);
+            publication.update(reader.app().filter(unused -> storeWasRead), app, next, state, isNew, now);
         } catch (IOException storeDown) {
             // The next probe meets the same fault, and reports it.
         }
@@ -139,17 +145,16 @@ public final class Scaler {
         if (policy != null) {
             return policy.decision().instances();
         }
-        probe.readLive(now);
-        return probe.live()
+        AppView fleet = reader.readFleet(now);
+        return fleet.live()
                 .scaling()
                 .map(stored -> stored.value().instances())
-                .orElse(probe.members().size());
+                .orElse(fleet.hosts().size());
     }
 
     private void standBy(Duration now) throws IOException {
         policy = null;
-        probe.readLive(now);
-        Optional<Stored<Scaling>> leaders = probe.live().scaling();
+        Optional<Stored<Scaling>> leaders = reader.readFleet(now).live().scaling();
         String version = leaders.map(Stored::version).orElse("");
         if (leadersVersion != null && !version.equals(leadersVersion)) {
             leaderHeardAt = now;
@@ -166,19 +171,28 @@ public final class Scaler {
                 List.of());
     }
 
-    private FunctionView view(Sample.FunctionSample function, Demand demand) {
-        return new FunctionView(
-                function,
-                demand.rates().arriving(),
-                demand.rates().completing(),
-                demand.capacity().perSecond(),
-                probe.deadLetters().getOrDefault(function.name(), 0));
+    private static List<Figures> figures(AppView app, Sample sample, Policy policy) {
+        return sample.functions().stream()
+                .map(function -> {
+                    Demand demand = requireNonNull(policy.demands().get(function.name()));
+                    var view = app.functions().stream()
+                            .filter(each -> each.name().equals(function.name()))
+                            .findFirst()
+                            .orElseThrow();
+                    return new Figures(
+                            function,
+                            demand.rates().arriving(),
+                            demand.rates().completing(),
+                            demand.capacity().perSecond(),
+                            view.deadLetters(),
+                            view.expired());
+                })
+                .toList();
     }
 
-    private void show(
-            boolean leading, OptionalInt wanted, String reason, boolean probeUp, List<FunctionView> functions) {
+    private void show(boolean leading, OptionalInt wanted, String reason, boolean probeUp, List<Figures> functions) {
         snapshot = new Snapshot(
-                probe.app().map(AppLedger::app).orElse(""),
+                reader.app().map(AppRecords::app).orElse(""),
                 leading,
                 wanted,
                 reason,

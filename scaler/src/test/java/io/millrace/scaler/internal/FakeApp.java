@@ -6,21 +6,24 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubProperties;
 import io.millrace.amqp.internal.PartitionProperties;
-import io.millrace.ledger.internal.AppLedger;
-import io.millrace.ledger.internal.Checkpoint;
-import io.millrace.ledger.internal.Group;
-import io.millrace.ledger.internal.GroupLedger;
-import io.millrace.ledger.internal.Live;
-import io.millrace.ledger.internal.Member;
-import io.millrace.ledger.internal.Member.Duty;
-import io.millrace.ledger.internal.Member.PartitionReport;
-import io.millrace.ledger.internal.PublishedFunction;
-import io.millrace.ledger.internal.Stored;
+import io.millrace.amqp.internal.StartPosition;
+import io.millrace.client.internal.Subscription;
+import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.Live;
+import io.millrace.host.internal.records.Member;
+import io.millrace.host.internal.records.Member.Duty;
+import io.millrace.host.internal.records.Member.PartitionReport;
+import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.records.Stored;
+import io.millrace.host.internal.view.AppReader;
 import io.millrace.scaler.internal.policy.Bounds;
-import io.millrace.scaler.internal.probe.Hubs;
-import io.millrace.scaler.internal.probe.Probe;
 import io.millrace.scaler.internal.targets.Leadership;
 import io.millrace.scaler.internal.targets.Target;
+import io.millrace.source.internal.HubLog;
+import io.millrace.source.internal.Source;
 import io.millrace.store.Entry;
 import io.millrace.store.Store;
 import io.millrace.store.internal.MemoryStore;
@@ -28,7 +31,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -41,11 +43,12 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** A hub and hosts that exist only as the records and figures that a scaler sees. Hosts start and balance at once. */
-final class FakeApp implements Hubs, Target {
+final class FakeApp implements Source, Target {
     static final Group GROUP = new Group("ns", "events", "$Default");
 
-    final MemoryStore store = new MemoryStore(InstantSource.fixed(Instant.EPOCH));
-    final AppLedger ledger = new AppLedger(store, "app");
+    Duration now = Duration.ZERO;
+    final MemoryStore store = new MemoryStore(() -> Instant.EPOCH.plus(now));
+    final AppRecords ledger = new AppRecords(store, "app");
     final long[] first;
     final long[] last;
     final long[] finished;
@@ -56,10 +59,10 @@ final class FakeApp implements Hubs, Target {
     String fault;
     String version;
     boolean rolledOut;
+    boolean slow;
     boolean hubDown;
     int instances;
     int hubReads;
-    Duration now = Duration.ZERO;
     Scaler scaler;
 
     private final Map<String, Member.Work> hosts = new LinkedHashMap<>();
@@ -69,20 +72,30 @@ final class FakeApp implements Hubs, Target {
         first = new long[partitions];
         last = LongStream.generate(() -> -1).limit(partitions).toArray();
         finished = last.clone();
-        ledger.publish(new PublishedFunction("app", "work", "", GROUP, false));
+        ledger.publish(PublishedFunction.of("app", "work", GROUP));
         restartScaler(store, Bounds.DEFAULTS);
     }
 
     void restartScaler(Store seen, Bounds bounds) {
-        scaler = new Scaler(new Probe(seen, this, ""), this, Leadership.ALWAYS, bounds, line -> {});
+        scaler = new Scaler(reader(seen), this, Leadership.ALWAYS, bounds, line -> {});
     }
 
-    void runFor(int seconds) throws IOException {
+    /** Any hub but ours has been deleted. */
+    AppReader reader(Store seen) {
+        return new AppReader(
+                seen,
+                function -> new HubLog(
+                        null, function.group().equals(GROUP) ? this : new Deleted(), function.group(), "", ""),
+                Runnable::run,
+                "");
+    }
+
+    void runFor(int seconds) throws Exception {
         runFor(seconds, 0);
     }
 
     /** With this many events a second arriving in each partition. */
-    void runFor(int seconds, int perSecond) throws IOException {
+    void runFor(int seconds, int perSecond) throws Exception {
         for (int round = 0; round < seconds / 2; round++) {
             now = now.plus(Scaler.ROUND);
             Arrays.setAll(last, i -> last[i] + 2L * perSecond);
@@ -110,7 +123,7 @@ final class FakeApp implements Hubs, Target {
 
     void checkpoint(int partition, long number) throws IOException {
         finished[partition] = number;
-        GroupLedger group = new GroupLedger(store, GROUP);
+        GroupRecords group = new GroupRecords(store, GROUP);
         group.putCheckpoint(
                 "" + partition,
                 Checkpoint.after(number, "0"),
@@ -127,8 +140,8 @@ final class FakeApp implements Hubs, Target {
                 long done = Math.clamp(last[partition] - finished[partition], 0, left);
                 left -= done;
                 checkpoint(partition, finished[partition] + done);
-                reports.add(
-                        new PartitionReport("work", "" + partition, finished[partition], last[partition], null, fault));
+                reports.add(new PartitionReport(
+                        "work", "" + partition, finished[partition], last[partition], null, null, fault, 0, slow));
             }
             long done = Math.round(2 * rate) - left;
             Member.Work old = hosts.get(ids.get(host));
@@ -143,7 +156,8 @@ final class FakeApp implements Hubs, Target {
                     ids.get(host),
                     Member.Role.WORKING,
                     0,
-                    List.of(new Duty("work", GROUP.path(), "", false, work)),
+                    null,
+                    List.of(Duty.of("work", GROUP, List.of(), work)),
                     reports,
                     List.of());
             ledger.join(member);
@@ -169,14 +183,14 @@ final class FakeApp implements Hubs, Target {
     }
 
     @Override
-    public CompletableFuture<HubProperties> hub(PublishedFunction function) {
+    public CompletableFuture<HubProperties> describe() {
         return read(new HubProperties(
                 Instant.EPOCH,
                 IntStream.range(0, last.length).mapToObj(Integer::toString).toList()));
     }
 
     @Override
-    public CompletableFuture<PartitionProperties> partition(PublishedFunction function, String id) {
+    public CompletableFuture<PartitionProperties> describe(String id) {
         return read(
                 new PartitionProperties(first[Integer.parseInt(id)], last[Integer.parseInt(id)], "", Instant.EPOCH));
     }
@@ -186,5 +200,27 @@ final class FakeApp implements Hubs, Target {
         return hubDown
                 ? failedFuture(new HubException(HubException.Kind.TRANSIENT, "Cannot connect to the hub."))
                 : completedFuture(answer);
+    }
+
+    @Override
+    public Subscription open(String partition, StartPosition start, Subscription.Listener listener) {
+        throw new UnsupportedOperationException();
+    }
+
+    private static final class Deleted implements Source {
+        @Override
+        public CompletableFuture<HubProperties> describe() {
+            return failedFuture(new HubException(HubException.Kind.NOT_FOUND, "There is no such hub."));
+        }
+
+        @Override
+        public CompletableFuture<PartitionProperties> describe(String partition) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Subscription open(String partition, StartPosition start, Subscription.Listener listener) {
+            throw new UnsupportedOperationException();
+        }
     }
 }

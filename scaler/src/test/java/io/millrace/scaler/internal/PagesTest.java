@@ -9,7 +9,6 @@ import static org.hamcrest.Matchers.not;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.scaler.internal.view.ScalerPages;
 import io.millrace.scaler.internal.view.Snapshot;
-import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
 import org.junit.jupiter.api.AutoClose;
@@ -20,7 +19,7 @@ class PagesTest {
     final EventLoop loop = new EventLoop();
 
     @Test
-    void kedaAndPrometheusGetNoCountUntilThereIsOneAndNothingCanBeChanged() throws IOException {
+    void kedaAndPrometheusGetNoCountUntilThereIsOneAndNothingCanBeChanged() throws Exception {
         FakeApp app = new FakeApp(4);
         int port = ScalerPages.serve(loop.vertx(), "127.0.0.1", 0, app.scaler::snapshot);
         given().port(port).get("/instances").then().statusCode(503);
@@ -39,7 +38,7 @@ class PagesTest {
     }
 
     @Test
-    void whatOthersWroteStaysText() throws IOException {
+    void whatOthersWroteStaysText() throws Exception {
         Snapshot hostile = new Snapshot(
                 "<script>\"\n", true, OptionalInt.of(1), "<img src=x>", true, List.of(), List.of(), List.of());
         int port = ScalerPages.serve(loop.vertx(), "127.0.0.1", 0, () -> hostile);

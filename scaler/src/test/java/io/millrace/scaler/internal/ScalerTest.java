@@ -4,20 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.access.internal.Access;
 import io.millrace.access.internal.Settings;
-import io.millrace.ledger.internal.DeadLetter;
-import io.millrace.ledger.internal.PublishedFunction;
-import io.millrace.ledger.internal.Redrive;
+import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.records.Redrive;
 import io.millrace.scaler.internal.policy.Bounds;
-import io.millrace.scaler.internal.probe.Probe;
 import io.millrace.scaler.internal.targets.Target;
 import io.millrace.store.internal.Stores;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -28,7 +28,7 @@ class ScalerTest {
     FakeApp app;
 
     @Test
-    void eventsInOnlyThreeOfThirtyTwoPartitionsEndInNoBacklogAndNoInstances() throws IOException {
+    void eventsInOnlyThreeOfThirtyTwoPartitionsEndInNoBacklogAndNoInstances() throws Exception {
         app = new FakeApp(32);
         Stream.of(0, 1, 2).forEach(partition -> app.last[partition] = 3332);
 
@@ -40,7 +40,7 @@ class ScalerTest {
     }
 
     @Test
-    void aNewHubNeedsNoInstanceUntilItsFirstEvent() throws IOException {
+    void aNewHubNeedsNoInstanceUntilItsFirstEvent() throws Exception {
         app = new FakeApp(4);
         app.runFor(100);
         assertThat(app.counts).containsOnly(0);
@@ -59,7 +59,7 @@ class ScalerTest {
     @ParameterizedTest
     @CsvSource({"0, 10, 15, 0", "900, 999, 100, 100"})
     void theBacklogIsWhatIsKeptBeyondTheCheckpoint(long first, long last, long checkpoint, long backlog)
-            throws IOException {
+            throws Exception {
         app = new FakeApp(1);
         app.first[0] = first;
         app.last[0] = last;
@@ -72,7 +72,7 @@ class ScalerTest {
     }
 
     @Test
-    void aBacklogInOnePartitionGetsOneInstanceAndASpreadOneGetsAll() throws IOException {
+    void aBacklogInOnePartitionGetsOneInstanceAndASpreadOneGetsAll() throws Exception {
         app = new FakeApp(8);
         app.last[0] = 99_999;
 
@@ -87,7 +87,7 @@ class ScalerTest {
     }
 
     @Test
-    void aSteadyLoadGetsWhatItNeedsAndDoesNotRatchetUp() throws IOException {
+    void aSteadyLoadGetsWhatItNeedsAndDoesNotRatchetUp() throws Exception {
         app = new FakeApp(32);
 
         app.runFor(300, 10);
@@ -98,7 +98,7 @@ class ScalerTest {
     }
 
     @Test
-    void aScaleOutThatDoesNotHelpIsUndoneAndTriedAgainLater() throws IOException {
+    void aScaleOutThatDoesNotHelpIsUndoneAndTriedAgainLater() throws Exception {
         app = new FakeApp(16);
         app.downstreamLimit = 100;
         Arrays.fill(app.last, 100_000);
@@ -114,7 +114,7 @@ class ScalerTest {
     }
 
     @Test
-    void whenTheHubCannotBeReachedTheCountStaysAndStatusSaysWhy() throws IOException {
+    void whenTheHubCannotBeReachedTheCountStaysAndStatusSaysWhy() throws Exception {
         app = new FakeApp(4);
         app.runFor(100, 40);
         int before = app.instances;
@@ -127,7 +127,7 @@ class ScalerTest {
     }
 
     @Test
-    void whenTheStoreCannotBeReachedTheCountStaysAndTheScalerSaysWhy() throws IOException {
+    void whenTheStoreCannotBeReachedTheCountStaysAndTheScalerSaysWhy() throws Exception {
         app = new FakeApp(4);
         app.runFor(100, 40);
         int before = app.instances;
@@ -147,7 +147,7 @@ class ScalerTest {
     }
 
     @Test
-    void aFailingOrPausedFunctionIsHeldAndAPausedOneIsNotWoken() throws IOException {
+    void aFailingOrPausedFunctionIsHeldAndAPausedOneIsNotWoken() throws Exception {
         app = new FakeApp(4);
         app.ledger.pause("work");
         app.runFor(20, 100);
@@ -162,7 +162,7 @@ class ScalerTest {
     }
 
     @Test
-    void aRestartedScalerKeepsTheCountUntilItHasWatchedForAMinute() throws IOException {
+    void aRestartedScalerKeepsTheCountUntilItHasWatchedForAMinute() throws Exception {
         app = new FakeApp(8);
         app.scaleTo(5);
 
@@ -174,13 +174,13 @@ class ScalerTest {
     }
 
     @Test
-    void anUndescribedAppANewVersionAndARedriveEachWakeOneInstance() throws IOException {
+    void anUndescribedAppANewVersionAndARedriveEachWakeOneInstance() throws Exception {
         app = new FakeApp(4);
-        app.ledger.unpublish("work");
+        app.ledger.retire(app.ledger.storedFunctions().getFirst());
         app.version = "1";
         app.runFor(2);
         assertThat(app.instances).isOne();
-        app.ledger.publish(new PublishedFunction("app", "work", "", FakeApp.GROUP, false));
+        app.ledger.publish(PublishedFunction.of("app", "work", FakeApp.GROUP));
         app.runFor(80);
         app.restartScaler(app.store, Bounds.DEFAULTS);
         app.runFor(2);
@@ -199,7 +199,7 @@ class ScalerTest {
 
     @ParameterizedTest
     @CsvSource({"true, 80", "false, 700"})
-    void aNewVersionThatRanBeforeItsScalerDidStillGoesToZero(boolean rolledOut, int seconds) throws IOException {
+    void aNewVersionThatRanBeforeItsScalerDidStillGoesToZero(boolean rolledOut, int seconds) throws Exception {
         app = new FakeApp(4);
         app.scaleTo(1);
         app.runFor(2);
@@ -213,9 +213,9 @@ class ScalerTest {
     }
 
     @Test
-    void theBoundsHold() throws IOException {
+    void theBoundsHold() throws Exception {
         app = new FakeApp(8);
-        app.restartScaler(app.store, new Bounds(2, 3, Duration.ofSeconds(30), Duration.ofSeconds(60)));
+        app.restartScaler(app.store, new Bounds(OptionalInt.of(2), 3, Duration.ofSeconds(30), Duration.ofSeconds(60)));
 
         app.runFor(100);
         app.runFor(100, 100);
@@ -224,7 +224,7 @@ class ScalerTest {
     }
 
     @Test
-    void aThousandPartitionsAreWatchedWithinTheQuota() throws IOException {
+    void aThousandPartitionsAreWatchedWithinTheQuota() throws Exception {
         app = new FakeApp(1024);
         app.runFor(100);
         assertThat(app.hubReads).isLessThanOrEqualTo(25 * 100);
@@ -236,7 +236,7 @@ class ScalerTest {
     }
 
     @Test
-    void hostsAreToldOfAHotPartitionThatSharesAnInstance() throws IOException {
+    void hostsAreToldOfAHotPartitionThatSharesAnInstance() throws Exception {
         app = new FakeApp(8);
 
         for (int round = 0; round < 30; round++) {
@@ -248,14 +248,10 @@ class ScalerTest {
     }
 
     @Test
-    void aScalerOnStandbyServesTheLeadersCountOnlyWhileTheLeaderIsHeardFrom() throws IOException {
+    void aScalerOnStandbyServesTheLeadersCountOnlyWhileTheLeaderIsHeardFrom() throws Exception {
         app = new FakeApp(4);
         Scaler standby = new Scaler(
-                new Probe(app.store, app, ""),
-                Target.external(Optional.empty()),
-                now -> false,
-                Bounds.DEFAULTS,
-                line -> {});
+                app.reader(app.store), Target.external(Optional.empty()), now -> false, Bounds.DEFAULTS, line -> {});
         app.runFor(2, 1);
         standby.round(app.now, Instant.EPOCH);
         assertThat(standby.snapshot().wanted()).isEmpty();
@@ -266,5 +262,62 @@ class ScalerTest {
 
         standby.round(app.now.plusSeconds(31), Instant.EPOCH);
         assertThat(standby.snapshot().wanted()).isEmpty();
+    }
+
+    @Test
+    void aDeletedHubIsTheFaultOfItsOwnFunctionAlone() throws Exception {
+        app = new FakeApp(4);
+        app.ledger.publish(PublishedFunction.of("app", "orphan", new Group("ns", "deleted", "$Default")));
+        app.runFor(10);
+        assertThat(app.counts).containsOnly(0);
+
+        app.last[1] = 9;
+        app.runFor(100);
+
+        assertThat(app.finished[1]).isEqualTo(9);
+        assertThat(app.instances).isZero();
+        assertThat(app.reader(app.store).readAll().problems(Duration.ofMinutes(5)))
+                .singleElement()
+                .asString()
+                .contains("orphan", "no such hub");
+    }
+
+    @Test
+    void anAppWithRoutesOrSchedulesKeepsOneInstanceUnlessTheMinimumIsSetToZero() throws Exception {
+        app = new FakeApp(4);
+        app.ledger.publish(
+                new PublishedFunction("app", "work", "", FakeApp.GROUP, false, null, "the app has HTTP routes"));
+        app.runFor(300);
+        assertThat(app.counts).containsOnly(1);
+        assertThat(app.reason()).contains("HTTP routes");
+
+        app.restartScaler(app.store, new Bounds(OptionalInt.of(0), 4, Duration.ofSeconds(30), Duration.ofSeconds(60)));
+        app.runFor(100);
+
+        assertThat(app.instances).isZero();
+    }
+
+    @Test
+    void eventsThatExpireWhileAFunctionIsPausedAreCounted() throws Exception {
+        app = new FakeApp(1);
+        app.ledger.pause("work");
+        app.checkpoint(0, 99);
+        app.first[0] = 600;
+        app.last[0] = 599;
+
+        app.runFor(2);
+
+        assertThat(app.scaler.snapshot().functions().getFirst().expired()).isEqualTo(500);
+    }
+
+    @Test
+    void aCallThatIsMerelySlowIsNoFailure() throws Exception {
+        app = new FakeApp(4);
+        app.fault = "A call has been running for 40 s.";
+        app.slow = true;
+
+        app.runFor(20, 1);
+
+        assertThat(app.reason()).doesNotContain("failing");
     }
 }

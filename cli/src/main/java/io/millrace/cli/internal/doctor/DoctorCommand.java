@@ -5,12 +5,11 @@ import io.millrace.cli.internal.session.AppJar;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.ledger.internal.AppDescription;
-import io.millrace.ledger.internal.AppDescription.HubName;
-import io.millrace.ledger.internal.AppDescription.Trigger;
-import io.millrace.ledger.internal.AppLedger;
+import io.millrace.host.internal.records.AppDescription;
+import io.millrace.host.internal.records.AppDescription.HubName;
+import io.millrace.host.internal.records.AppDescription.Trigger;
+import io.millrace.host.internal.records.AppRecords;
 import io.millrace.store.Store;
-import io.millrace.store.internal.BlobStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -36,9 +35,12 @@ public final class DoctorCommand extends Subcommand {
     Path jar;
 
     @Override
-    protected int run(Session caller, Terminal terminal) throws IOException {
+    protected int run(Session caller, Terminal terminal) throws IOException, InterruptedException {
         Findings findings = new Findings(terminal);
         try (Session session = jar == null ? caller.with(caller.environment()) : new AppJar(jar).session(caller)) {
+            if (jar != null) {
+                checkSettings(new AppJar(jar), session, findings);
+            }
             findings.heading("Storage");
             Optional<Instant> storeTime = findings.attempt(() -> checkStore(session.store(), findings));
             List<AppDescription> apps = jar != null
@@ -56,26 +58,28 @@ public final class DoctorCommand extends Subcommand {
         return findings.conclude();
     }
 
-    private static Instant checkStore(Store store, Findings findings) throws IOException {
-        Instant now = new AppLedger(store, "doctor").storeTime();
-        AppLedger.allFunctions(store);
-        findings.fine("Records can be written and listed in " + store + ".");
-        if (store instanceof BlobStore blobs) {
-            try {
-                if (blobs.keepsVersions(AppLedger.CLOCK) || blobs.isHierarchical()) {
-                    findings.warn(
-                            "The account has versioning or a hierarchical namespace, which slows checkpoints. Microsoft advises one with neither, and without soft delete.");
-                }
-            } catch (IOException notForThisRole) {
-                findings.warn(
-                        "The account's features cannot be read. Check that it has no versioning, soft delete or hierarchical namespace.");
-            }
+    private static void checkSettings(AppJar app, Session session, Findings findings)
+            throws IOException, InterruptedException {
+        findings.heading("Settings");
+        Optional<List<String>> problems = app.check(session.environment());
+        if (problems.isEmpty()) {
+            findings.warn("The app was built with an earlier Millrace, so only its start can check its settings.");
+        } else if (problems.get().isEmpty()) {
+            findings.fine("The app accepts its settings.");
         }
+        problems.orElse(List.of()).forEach(findings::problem);
+    }
+
+    private static Instant checkStore(Store store, Findings findings) throws IOException {
+        Instant now = new AppRecords(store, "doctor").storeTime();
+        AppRecords.allFunctions(store);
+        findings.fine("Records can be written and listed in " + store + ".");
+        store.advice().forEach(findings::warn);
         return now;
     }
 
     private static List<AppDescription> published(Store store) throws IOException {
-        return AppLedger.allFunctions(store).stream()
+        return AppRecords.allFunctions(store).stream()
                 .filter(function -> !function.retired())
                 .map(function -> new AppDescription(
                         function.app(),
@@ -107,7 +111,7 @@ public final class DoctorCommand extends Subcommand {
                     String connection = settings.fill(output.connection());
                     String hub =
                             session.connection(connection).hub(settings.fill(output.hub()), output.entityPathWins());
-                    session.client(connection).checkSending(hub).join();
+                    session.client(connection).sizeLimit(hub).join();
                     return "The hub '%s' at %s may be sent to.".formatted(hub, session.connection(connection));
                 })
                 .ifPresent(findings::fine);

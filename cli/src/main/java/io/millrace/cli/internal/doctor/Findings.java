@@ -1,7 +1,8 @@
 package io.millrace.cli.internal.doctor;
 
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.engine.internal.Failures;
+import io.millrace.common.internal.Failures;
+import io.millrace.common.internal.Words;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 
@@ -43,7 +44,7 @@ final class Findings {
 
     /** Returns the exit code. */
     int conclude() {
-        terminal.out().println(problems == 0 ? "No problems." : Terminal.count(problems, "problem") + ".");
+        terminal.out().println(problems == 0 ? "No problems." : Words.count(problems, "problem") + ".");
         return problems == 0 ? 0 : 1;
     }
 

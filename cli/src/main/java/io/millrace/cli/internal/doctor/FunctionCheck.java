@@ -9,21 +9,21 @@ import io.millrace.amqp.internal.StartPosition;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.cli.internal.session.ReadQuota;
 import io.millrace.cli.internal.session.Session;
-import io.millrace.cli.internal.session.Terminal;
 import io.millrace.client.internal.Subscription;
-import io.millrace.ledger.internal.AppDescription;
-import io.millrace.ledger.internal.Checkpoint;
-import io.millrace.ledger.internal.Group;
-import io.millrace.ledger.internal.GroupLedger;
-import io.millrace.ledger.internal.Ownership;
-import io.millrace.ledger.internal.Reader;
-import io.millrace.ledger.internal.Stored;
-import io.millrace.processor.internal.Start;
-import io.millrace.processor.internal.env.Environment;
-import io.millrace.processor.internal.env.HubSource;
-import io.millrace.processor.internal.env.Source;
-import io.millrace.processor.internal.partition.FirstCheckpoint;
-import io.millrace.processor.internal.partition.Positions;
+import io.millrace.common.internal.Words;
+import io.millrace.host.internal.env.Environment;
+import io.millrace.host.internal.function.Start;
+import io.millrace.host.internal.partition.FirstCheckpoint;
+import io.millrace.host.internal.records.AppDescription;
+import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.Ownership;
+import io.millrace.host.internal.records.Reader;
+import io.millrace.host.internal.records.Stored;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.trigger.Place;
+import io.millrace.source.internal.HubSource;
 import io.millrace.store.internal.Stores;
 import java.io.IOException;
 import java.time.Instant;
@@ -37,7 +37,7 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
 
     private static final int MOST_READS_PER_PARTITION = 4;
 
-    private record Feed(Source source, Group group, HubProperties hub) {}
+    private record Feed(HubSource source, Group group, HubProperties hub) {}
 
     /** {@code storeTime} is empty if the store cannot be used. */
     void run(Optional<Instant> storeTime) {
@@ -67,11 +67,10 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
                 connection.host(),
                 connection.hub(settings.fill(trigger.hub().hub()), trigger.hub().entityPathWins()),
                 settings.fill(trigger.group()));
-        Source source = new HubSource(session.client(name), group.hub(), group.name(), false);
+        HubSource source = new HubSource(session.client(name), group.hub(), group.name(), false);
         HubProperties hub = source.describe().join();
         findings.fine("The hub '%s' at %s has %s."
-                .formatted(
-                        group.hub(), connection, Terminal.count(hub.partitions().size(), "partition")));
+                .formatted(group.hub(), connection, Words.count(hub.partitions().size(), "partition")));
         return new Feed(source, group, hub);
     }
 
@@ -104,7 +103,7 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
     }
 
     private String positions(Feed feed, Instant storeTime) throws IOException, InterruptedException {
-        GroupLedger ledger = new GroupLedger(session.store(), feed.group());
+        GroupRecords ledger = new GroupRecords(session.store(), feed.group());
         Optional<Reader> reader = ledger.reader().map(Stored::value);
         reader.filter(former -> !former.app().equalsIgnoreCase(app)
                         && !former.qualifiedName()
@@ -123,15 +122,13 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
                 .orElseThrow(() -> new IllegalArgumentException(
                         "Its start must be oldest, latest, checkpoint or a time with its zone."));
         Environment env = session.hostEnvironment();
-        Positions positions = new Positions(env.loop(), feed.source());
-        String legacyPrefix = setting("legacy-prefix").orElse("");
+        PartitionedLog log = feed.source().asLog("", setting("legacy-prefix").orElse(""));
         FirstCheckpoint first = new FirstCheckpoint(
                 env.io(),
-                ledger,
-                positions,
+                env.store(),
+                log,
                 reader.orElse(new Reader(
-                        app, trigger.function(), feed.hub().partitions().size(), start.storedTime())),
-                legacyPrefix);
+                        app, trigger.function(), feed.hub().partitions().size(), start.storedTime())));
         ReadQuota quota = new ReadQuota();
         long total = 0;
         boolean anyFound = false;
@@ -139,10 +136,10 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
             quota.await(MOST_READS_PER_PARTITION);
             Optional<Stored<Checkpoint>> stored = ledger.checkpoint(partition);
             boolean found = stored.isPresent()
-                    || ledger.legacyCheckpoint(partition, legacyPrefix).isPresent();
+                    || log.earlierCheckpoint(env.store(), partition).isPresent();
             Checkpoint from = session.loop()
                     .submit(() -> !found && start == Start.Fixed.LATEST
-                            ? positions.latest(partition)
+                            ? log.find(partition, Place.Edge.END)
                             : first.choose(partition, stored))
                     .join();
             anyFound |= found;
@@ -152,7 +149,7 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
             throw new IllegalStateException(
                     "Its start is 'checkpoint', but there is none. Check the storage account, its container and the consumer group.");
         }
-        return "It would read " + Terminal.count(total, "event") + " to catch up.";
+        return "It would read " + Words.count(total, "event") + " to catch up.";
     }
 
     /** Returns how many events would be read. */
@@ -173,10 +170,10 @@ record FunctionCheck(Session session, String app, AppDescription.Trigger trigger
                         partition,
                         found ? "a checkpoint at " + from.sequenceNumber() : "no checkpoint",
                         next,
-                        Terminal.count(backlog, "event")));
+                        Words.count(backlog, "event")));
         if (next > from.sequenceNumber() + 1) {
             findings.warn("In partition %s, %s expired unread."
-                    .formatted(partition, Terminal.count(next - from.sequenceNumber() - 1, "event")));
+                    .formatted(partition, Words.count(next - from.sequenceNumber() - 1, "event")));
         }
         return backlog;
     }

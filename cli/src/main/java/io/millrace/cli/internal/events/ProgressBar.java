@@ -1,6 +1,7 @@
 package io.millrace.cli.internal.events;
 
 import io.millrace.cli.internal.session.Terminal;
+import io.millrace.common.internal.Words;
 
 /** A line that is redrawn in place, on a terminal only. */
 final class ProgressBar implements AutoCloseable {
@@ -19,7 +20,7 @@ final class ProgressBar implements AutoCloseable {
     void show(long sent) {
         int filled = (int) Math.min(WIDTH, sent * WIDTH / Math.max(1, totalLines));
         draw((totalLines == 0 ? "" : "[" + "#".repeat(filled) + ".".repeat(WIDTH - filled) + "] ")
-                + Terminal.count(sent, "event"));
+                + Words.count(sent, "event"));
     }
 
     @Override

@@ -6,7 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.client.internal.HubClient;
-import io.millrace.engine.internal.Backoff;
+import io.millrace.common.internal.Backoff;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -8,7 +8,8 @@ import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.client.internal.HubClient;
-import io.millrace.engine.internal.Failures;
+import io.millrace.common.internal.Failures;
+import io.millrace.common.internal.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -172,10 +173,10 @@ public final class SendCommand extends Subcommand {
     }
 
     private void report(Terminal terminal, Publisher publisher) {
-        terminal.out().println("Sent " + Terminal.count(publisher.sent(), "event") + " to " + hub + ".");
+        terminal.out().println("Sent " + Words.count(publisher.sent(), "event") + " to " + hub + ".");
         if (publisher.resent() > 0) {
             terminal.err()
-                    .println("The connection broke, so up to " + Terminal.count(publisher.resent(), "event")
+                    .println("The connection broke, so up to " + Words.count(publisher.resent(), "event")
                             + " may be in the hub twice.");
         }
     }

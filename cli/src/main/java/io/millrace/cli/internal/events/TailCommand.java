@@ -6,6 +6,7 @@ import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.cli.internal.session.Times;
+import io.millrace.common.internal.Failures;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,10 @@ public final class TailCommand extends Subcommand {
             while (!reader.finished() && !terminal.out().checkError()) {
                 reader.next(Duration.ofSeconds(1))
                         .forEach(event -> terminal.out()
-                                .write((json ? EventJson.of(event).toString() : EventJson.line(event)) + "\n"));
+                                .write((json
+                                                ? Failures.escaped(
+                                                        EventJson.of(event).toString())
+                                                : EventJson.line(event)) + "\n"));
             }
             terminal.out().flush();
             return 0;

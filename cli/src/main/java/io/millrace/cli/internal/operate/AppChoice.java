@@ -2,8 +2,8 @@ package io.millrace.cli.internal.operate;
 
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.ledger.internal.AppLedger;
-import io.millrace.ledger.internal.PublishedFunction;
+import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.store.Store;
 import java.io.IOException;
 import java.util.Comparator;
@@ -16,7 +16,7 @@ final class AppChoice {
     String app = "";
 
     List<PublishedFunction> functions(Store store) throws IOException {
-        List<PublishedFunction> all = AppLedger.allFunctions(store);
+        List<PublishedFunction> all = AppRecords.allFunctions(store);
         if (all.isEmpty()) {
             throw new IllegalStateException(
                     "No app has run with its checkpoints in %s. Start it once, or set MILLRACE_STORAGE and MILLRACE_STORAGE_CONTAINER as they are for it."

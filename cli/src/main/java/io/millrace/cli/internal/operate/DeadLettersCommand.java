@@ -7,14 +7,18 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.cli.internal.events.EventJson;
+import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.ledger.internal.DeadLetter;
-import io.millrace.processor.internal.partition.HubEvent;
+import io.millrace.common.internal.Words;
+import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.scaler.internal.targets.Target;
+import io.millrace.source.internal.HubEvent;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,12 +44,25 @@ public final class DeadLettersCommand {
         boolean json;
 
         @Override
-        int run(Target target, List<DeadLetter> letters, Terminal terminal) {
-            if (json) {
-                letters.forEach(letter -> terminal.out().println(summary(letter)));
-            } else {
-                show(target, letters, letters.size(), terminal);
+        int run(Target target, Session session, Terminal terminal) throws IOException {
+            long all = target.deadLetters().count();
+            if (!json && all <= DeadLetters.COUNTED_EXACTLY) {
+                List<DeadLetter> letters = target.deadLetters().list(filter());
+                terminal.out().println(heading(letters.size(), target) + (letters.isEmpty() ? "." : ":"));
+                show(letters, terminal);
+                return 0;
             }
+            if (!json) {
+                terminal.out().println("From about " + heading(all, target) + ":");
+            }
+            target.deadLetters().forEachPage(filter(), page -> {
+                if (json) {
+                    page.forEach(letter -> terminal.json(summary(letter)));
+                } else {
+                    show(page, terminal);
+                }
+                return !terminal.out().checkError();
+            });
             return 0;
         }
     }
@@ -55,19 +72,25 @@ public final class DeadLettersCommand {
             description = "Print dead letters in full, as JSON: body, properties, position, error and stack trace.")
     static final class Show extends LettersCommand {
         @Override
-        int run(Target target, List<DeadLetter> letters, Terminal terminal) throws IOException {
-            for (DeadLetter letter : letters) {
-                Optional<DeadLetter.Content> found = target.deadLetters().content(letter);
-                if (found.isPresent()) {
-                    DeadLetter.Content content = found.get();
-                    ObjectNode json = summary(letter)
-                            .setAll(EventJson.of(
-                                    new HubEvent(letter.hub(), letter.partition(), new WireEvent(content.event()))));
-                    content.trace().lines().map(String::strip).forEach(json.putArray("trace")::add);
-                    terminal.out().println(ONE_VALUE_A_LINE.writeValueAsString(json));
+        int run(Target target, Session session, Terminal terminal) throws IOException {
+            AtomicBoolean any = new AtomicBoolean();
+            target.deadLetters().forEachPage(filter(), letters -> {
+                for (DeadLetter letter : letters) {
+                    Optional<DeadLetter.Content> content = target.deadLetters().content(letter);
+                    if (content.isPresent()) {
+                        ObjectNode json = summary(letter)
+                                .setAll(EventJson.of(new HubEvent(
+                                        letter.hub(),
+                                        letter.partition(),
+                                        new WireEvent(content.get().event()))));
+                        content.get().trace().lines().map(String::strip).forEach(json.putArray("trace")::add);
+                        terminal.json(ONE_VALUE_A_LINE.writeValueAsString(json));
+                        any.set(true);
+                    }
                 }
-            }
-            if (letters.isEmpty()) {
+                return !terminal.out().checkError();
+            });
+            if (!any.get()) {
                 terminal.err().println(target.name() + " has no such dead letters.");
             }
             return 0;
@@ -80,12 +103,12 @@ public final class DeadLettersCommand {
         Consent consent = new Consent();
 
         @Override
-        int run(Target target, List<DeadLetter> letters, Terminal terminal) throws IOException {
-            if (propose("This deletes them for good.", target, letters, consent, terminal)) {
-                for (DeadLetter letter : letters) {
-                    target.deadLetters().remove(letter);
-                }
-                terminal.out().println("Purged " + Terminal.count(letters.size(), "dead letter") + ".");
+        int run(Target target, Session session, Terminal terminal) throws IOException {
+            Optional<DeadLetter.Filter> agreed = propose("This deletes them for good.", target, consent, terminal);
+            if (agreed.isPresent()) {
+                terminal.out()
+                        .println(
+                                "Purged " + Words.count(target.deadLetters().purge(agreed.get()), "dead letter") + ".");
             }
             return 0;
         }

@@ -3,15 +3,14 @@ package io.millrace.cli.internal.operate;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.ledger.internal.AppLedger;
-import io.millrace.ledger.internal.DeadLetters;
-import io.millrace.ledger.internal.GroupLedger;
-import io.millrace.ledger.internal.Live;
-import io.millrace.ledger.internal.Member;
-import io.millrace.ledger.internal.PublishedFunction;
+import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.DeadLetters;
+import io.millrace.host.internal.records.Member;
+import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.view.AppReader;
+import io.millrace.host.internal.view.AppView;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -27,7 +26,7 @@ abstract class FunctionCommand extends Subcommand {
     AppChoice choice = new AppChoice();
 
     /** A function, and its app's records. */
-    record Target(PublishedFunction function, AppLedger app) {
+    record Target(PublishedFunction function, AppRecords app, AppReader reader, long began) {
         String name() {
             return function.name();
         }
@@ -36,16 +35,14 @@ abstract class FunctionCommand extends Subcommand {
             return app.deadLetters(name());
         }
 
-        GroupLedger group() {
-            return new GroupLedger(app.store(), function.group());
+        AppView fleet() throws IOException {
+            return reader.readFleet(Duration.ofNanos(System.nanoTime() - began));
         }
 
         /** The hosts that are running the function now. */
         List<Member> hosts() throws IOException {
-            Instant storeTime = app.storeTime();
-            return app.live(Live.EMPTY).heardFrom(storeTime).stream()
-                    .filter(member -> member.role() != Member.Role.OPERATOR
-                            && member.duty(function.group().path()).isPresent())
+            return fleet().hosts().stream()
+                    .filter(host -> host.duty(function.group().path()).isPresent())
                     .toList();
         }
     }
@@ -55,7 +52,14 @@ abstract class FunctionCommand extends Subcommand {
     @Override
     protected final int run(Session session, Terminal terminal) throws Exception {
         PublishedFunction function = choice.function(session.store(), name);
-        return run(new Target(function, new AppLedger(session.store(), function.app())), session, terminal);
+        return run(
+                new Target(
+                        function,
+                        new AppRecords(session.store(), function.app()),
+                        session.reader(function.app()),
+                        System.nanoTime()),
+                session,
+                terminal);
     }
 
     /** Waits a moment before the store is asked again. */

@@ -1,12 +1,15 @@
 package io.millrace.cli.internal.operate;
 
-import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.ledger.internal.DeadLetter;
+import io.millrace.common.internal.Words;
+import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -34,40 +37,47 @@ abstract class LettersCommand extends FunctionCommand {
     @Option(names = "--error", paramLabel = "TEXT", description = "Only those whose error holds this text.")
     String error = "";
 
-    abstract int run(Target target, List<DeadLetter> letters, Terminal terminal) throws Exception;
-
-    @Override
-    final int run(Target target, Session session, Terminal terminal) throws Exception {
-        return run(target, target.deadLetters().list(filter(until.toEpochMilli())), terminal);
+    DeadLetter.Filter filter() {
+        return filter(until.toEpochMilli());
     }
 
     DeadLetter.Filter filter(long latestFailure) {
         return new DeadLetter.Filter(since.toEpochMilli(), latestFailure, partition, sequenceNumber, error);
     }
 
-    /** Shows what a change would touch, and says whether to make it. */
-    static boolean propose(String change, Target target, List<DeadLetter> letters, Consent consent, Terminal terminal)
+    /**
+     * Shows what a change would touch. Unless it is to be left, gives a filter for just those letters: any that are made from now on were
+     * not shown.
+     */
+    Optional<DeadLetter.Filter> propose(String change, Target target, Consent consent, Terminal terminal)
             throws IOException {
-        show(target, letters, PREVIEW, terminal);
-        if (letters.isEmpty()) {
-            return false;
+        LongSummaryStatistics failedAt = new LongSummaryStatistics();
+        List<DeadLetter> first = new ArrayList<>();
+        target.deadLetters().forEachPage(filter(), page -> {
+            page.forEach(letter -> failedAt.accept(letter.failedAt()));
+            first.addAll(page.subList(0, Math.min(page.size(), PREVIEW - first.size())));
+            return true;
+        });
+        terminal.out()
+                .println(heading(failedAt.getCount(), target)
+                        + (first.isEmpty() ? "." : failedAt.getCount() > PREVIEW ? ", starting with:" : ":"));
+        show(first, terminal);
+        if (first.isEmpty()) {
+            return Optional.empty();
         }
         terminal.out().println(change);
-        return consent.given(terminal);
+        return consent.given(terminal) ? Optional.of(filter(failedAt.getMax())) : Optional.empty();
     }
 
-    static void show(Target target, List<DeadLetter> letters, int most, Terminal terminal) {
-        terminal.out()
-                .printf(
-                        "%s of %s%s%n",
-                        Terminal.count(letters.size(), "dead letter"),
-                        target.name(),
-                        letters.isEmpty() ? "." : letters.size() > most ? ", starting with:" : ":");
+    static String heading(long count, Target target) {
+        return Words.count(count, "dead letter") + " of " + target.name();
+    }
+
+    static void show(List<DeadLetter> letters, Terminal terminal) {
         if (!letters.isEmpty()) {
             terminal.table(Stream.concat(
                             Stream.of(List.of("PARTITION", "EVENT", "FAILED AT", "FAILURES", "ERROR")),
                             letters.stream()
-                                    .limit(most)
                                     .map(letter -> List.of(
                                             letter.partition(),
                                             Long.toString(letter.sequenceNumber()),

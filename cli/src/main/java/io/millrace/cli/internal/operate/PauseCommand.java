@@ -2,7 +2,8 @@ package io.millrace.cli.internal.operate;
 
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.ledger.internal.Member;
+import io.millrace.common.internal.Words;
+import io.millrace.host.internal.records.Member;
 import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.time.Duration;
@@ -46,7 +47,7 @@ public abstract class PauseCommand extends FunctionCommand {
                         pausing ? "pauses" : "resumes",
                         target.name(),
                         target.function().group(),
-                        Terminal.count(target.hosts().size(), "instance"));
+                        Words.count(target.hosts().size(), "instance"));
         if (!consent.given(terminal)) {
             return 0;
         }

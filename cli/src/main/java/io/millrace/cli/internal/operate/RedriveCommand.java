@@ -1,19 +1,21 @@
 package io.millrace.cli.internal.operate;
 
+import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.ledger.internal.DeadLetter;
-import io.millrace.ledger.internal.Live;
-import io.millrace.ledger.internal.Redrive;
+import io.millrace.common.internal.Failures;
+import io.millrace.common.internal.Words;
+import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.host.internal.records.Redrive;
+import io.millrace.host.internal.records.Stored;
 import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Asks a host to try dead letters again, and waits for its counts. */
+/** Asks the hosts to try dead letters again, and waits for their counts. */
 @Command(
         name = "redrive",
         description = "Call the function once more for each dead letter. Those that succeed are removed.")
@@ -21,44 +23,77 @@ final class RedriveCommand extends LettersCommand {
     @Option(names = "--rate", paramLabel = "N", description = "The most letters a second (default: 100).")
     double rate = 100;
 
+    @Option(
+            names = "--cancel",
+            description = "End the function's running and queued redrives. Ctrl-C does so for its own.")
+    boolean cancel;
+
     @Mixin
     Consent consent = new Consent();
 
     @Override
-    int run(Target target, List<DeadLetter> letters, Terminal terminal) throws IOException, InterruptedException {
+    int run(Target target, Session session, Terminal terminal) throws IOException, InterruptedException {
+        if (cancel) {
+            terminal.out()
+                    .println("Cancelled " + Words.count(target.app().cancelRedrives(target.name()), "redrive") + ".");
+            return 0;
+        }
         if (!(rate >= 0.01 && Double.isFinite(rate))) {
             throw new IllegalArgumentException("--rate must be at least 0.01 letters a second.");
         }
-        if (!propose("This calls " + target.name() + " once for each of them.", target, letters, consent, terminal)) {
-            return 0;
-        }
-        // Letters made from now on were not shown, so they are not part of it. Hosts take requests in order of id.
-        long newest = letters.stream().mapToLong(DeadLetter::failedAt).max().orElseThrow();
-        String id = Instant.now().toEpochMilli() + "-" + UUID.randomUUID();
-        target.app().putRedrive(id, Redrive.request(target.name(), filter(newest), rate), null);
-        while (true) {
-            Redrive progress = target.app()
-                    .redrive(id)
-                    .orElseThrow(() -> new IOException("The request was removed from the store before it was done."))
-                    .value();
-            if (progress.done()) {
-                target.app().removeRedrive(id);
-                terminal.out()
-                        .printf(
-                                "Redrive done: %s succeeded, %s failed and stay dead letters.%n",
-                                Integer.toString(progress.succeeded()), Integer.toString(progress.failed()));
-                return 0;
+        Optional<DeadLetter.Filter> agreed =
+                propose("This calls " + target.name() + " once for each of them.", target, consent, terminal);
+        if (agreed.isPresent()) {
+            String id = Redrive.newId(Instant.now());
+            Thread onSignal = new Thread(() -> cancel(target, id, terminal));
+            Runtime.getRuntime().addShutdownHook(onSignal);
+            try {
+                target.app().putRedrive(id, Redrive.request(target.name(), agreed.get(), rate), null);
+                terminal.out().println(await(target, id));
+            } finally {
+                forget(onSignal);
             }
-            boolean paused = target.app().live(Live.EMPTY).paused().contains(target.name());
-            if (paused || target.hosts().isEmpty()) {
-                terminal.out()
-                        .println(
-                                paused
-                                        ? "The redrive is queued: the function is paused, and it goes on once that is resumed."
-                                        : "The redrive is queued: no instance is running, and the next to start will carry it out.");
-                return 0;
+        }
+        return 0;
+    }
+
+    private static String await(Target target, String id) throws IOException, InterruptedException {
+        while (true) {
+            Optional<Redrive> progress = target.app().redrive(id).map(Stored::value);
+            if (progress.isEmpty()) {
+                return "The letters that were not tried stay as they are.";
+            }
+            if (progress.get().done()) {
+                target.app().removeRedrive(id);
+                return "Redrive done: %s succeeded, %s failed and stay dead letters."
+                        .formatted(
+                                Integer.toString(progress.get().succeeded()),
+                                Integer.toString(progress.get().failed()));
+            }
+            if (target.fleet().live().paused().contains(target.name())) {
+                return "The redrive is queued: the function is paused, and it goes on once that is resumed.";
+            }
+            if (target.hosts().isEmpty()) {
+                return "The redrive is queued: no instance is running, and the next to start will carry it out.";
             }
             pause();
+        }
+    }
+
+    private static void cancel(Target target, String id, Terminal terminal) {
+        try {
+            target.app().removeRedrive(id);
+            terminal.out().println("The redrive is cancelled.");
+        } catch (IOException failure) {
+            terminal.err().println("The redrive goes on; end it with --cancel. " + Failures.message(failure));
+        }
+    }
+
+    private static void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException running) {
+            // The signal has come, and the hook has the last word.
         }
     }
 }

@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.joining;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.cli.internal.session.Times;
-import io.millrace.ledger.internal.Checkpoint;
-import io.millrace.processor.internal.env.Source;
-import io.millrace.processor.internal.operator.Operator;
-import io.millrace.processor.internal.operator.Operator.Destination;
-import io.millrace.processor.internal.operator.Operator.Move;
+import io.millrace.common.internal.Words;
+import io.millrace.host.internal.operator.Operator;
+import io.millrace.host.internal.operator.Operator.Move;
+import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.trigger.Place;
 import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,7 +24,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,24 +54,40 @@ public final class RewindCommand extends FunctionCommand {
 
     @Override
     int run(Target target, Session session, Terminal terminal) throws IOException {
-        Source source = session.source(target.function(), true);
-        Map<String, Destination> destinations =
-                destinations(source.describe().join().partitions());
-        Map<String, Checkpoint> now = target.group().checkpoints();
+        PartitionedLog log = session.log(target.function(), true);
+        Map<String, Place> destinations =
+                destinations(session.loop().submit(log::layout).join().partitions());
+        Operator operator = new Operator(session.hostEnvironment(), target.function(), log);
+        PartitionedLog onlooker = session.log(target.function(), false);
+        List<Move> plan = session.loop()
+                .submit(() -> operator.preview(destinations, onlooker))
+                .join();
         terminal.out()
                 .printf(
                         "This moves %s on %s:%n",
                         target.name(), target.function().group());
-        List<List<String>> plan = new ArrayList<>(List.of(List.of("PARTITION", "NEXT EVENT NOW", "NEXT EVENT AFTER")));
-        destinations.forEach((partition, destination) ->
-                plan.add(List.of(partition, next(now.get(partition)), describe(destination))));
-        terminal.table(plan);
+        terminal.table(Stream.concat(
+                        Stream.of(List.of(
+                                "PARTITION", "NEXT EVENT NOW", "NEXT EVENT AFTER", "READ AGAIN", "PASSED OVER")),
+                        plan.stream()
+                                .map(move -> List.of(
+                                        move.partition(),
+                                        next(move.from()),
+                                        next(move.to()),
+                                        between(move.to(), move.from()),
+                                        between(move.from(), move.to()))))
+                .toList());
+        plan.stream()
+                .filter(move -> move.expired() > 0)
+                .forEach(move -> terminal.out()
+                        .printf(
+                                "In partition %s, %s expired, and cannot be read.%n",
+                                move.partition(), Words.count(move.expired(), "event")));
         if (!consent.given(terminal)) {
             return 0;
         }
         Queue<Move> moves = new ConcurrentLinkedQueue<>();
         try {
-            Operator operator = new Operator(session.hostEnvironment(), target.function(), source);
             session.loop()
                     .submit(() -> operator.rewind(destinations, moves::add))
                     .join();
@@ -87,19 +103,19 @@ public final class RewindCommand extends FunctionCommand {
         return 0;
     }
 
-    private Map<String, Destination> destinations(List<String> partitions) {
-        Map<String, Destination> destinations = new LinkedHashMap<>();
+    private Map<String, Place> destinations(List<String> partitions) {
+        Map<String, Place> destinations = new LinkedHashMap<>();
         if (to.contains("=")) {
             for (String pair : to.split(",", -1)) {
                 Matcher parts = PER_PARTITION.matcher(pair.strip());
                 if (!parts.matches() || !only.isEmpty()) {
                     throw new IllegalArgumentException("Write --to as in 0=120,1=97, with no --partition beside it.");
                 }
-                destinations.put(parts.group(1), new Destination.SequenceNumber(Long.parseLong(parts.group(2))));
+                destinations.put(parts.group(1), new Place.SequenceNumber(Long.parseLong(parts.group(2))));
             }
         } else {
             List<String> chosen = only.isEmpty() ? partitions : only;
-            Destination destination = destination(chosen.size());
+            Place destination = destination(chosen.size());
             chosen.forEach(partition -> destinations.put(partition, destination));
         }
         if (!partitions.containsAll(destinations.keySet())) {
@@ -109,18 +125,18 @@ public final class RewindCommand extends FunctionCommand {
         return destinations;
     }
 
-    private Destination destination(int partitions) {
+    private Place destination(int partitions) {
         if (to.equalsIgnoreCase("start") || to.equalsIgnoreCase("end")) {
-            return Destination.Edge.valueOf(to.toUpperCase(Locale.ROOT));
+            return Place.Edge.valueOf(to.toUpperCase(Locale.ROOT));
         }
         if (!to.matches("\\d{1,18}")) {
-            return new Destination.Time(Times.instant(to));
+            return new Place.Time(Times.instant(to));
         }
         if (partitions > 1 && only.isEmpty()) {
             throw new IllegalArgumentException(
                     "Each partition numbers its events for itself. Say which with --partition, or write --to 0=120,1=97.");
         }
-        return new Destination.SequenceNumber(Long.parseLong(to));
+        return new Place.SequenceNumber(Long.parseLong(to));
     }
 
     private void report(Target target, List<Move> moves, Terminal terminal) {
@@ -142,20 +158,13 @@ public final class RewindCommand extends FunctionCommand {
                                 .collect(joining(",")));
     }
 
-    private static String next(@Nullable Checkpoint checkpoint) {
-        return checkpoint == null || checkpoint.sequenceNumber() == Checkpoint.UNKNOWN
-                ? "-"
-                : Long.toString(checkpoint.sequenceNumber() + 1);
+    private static String next(Checkpoint checkpoint) {
+        return checkpoint.sequenceNumber() == Checkpoint.UNKNOWN ? "-" : Long.toString(checkpoint.sequenceNumber() + 1);
     }
 
-    private static String describe(Destination destination) {
-        return switch (destination) {
-            case Destination.Edge edge ->
-                edge == Destination.Edge.START
-                        ? "the oldest kept"
-                        : "the next to arrive; all before it are passed over";
-            case Destination.Time at -> "the first from " + at.time();
-            case Destination.SequenceNumber at -> Long.toString(at.number());
-        };
+    private static String between(Checkpoint earlier, Checkpoint later) {
+        return earlier.sequenceNumber() == Checkpoint.UNKNOWN || later.sequenceNumber() == Checkpoint.UNKNOWN
+                ? "-"
+                : Long.toString(Math.max(0, later.sequenceNumber() - earlier.sequenceNumber()));
     }
 }

@@ -1,15 +1,15 @@
 package io.millrace.cli.internal.operate;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.cli.internal.operate.Status.PartitionStatus;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.engine.internal.Failures;
-import io.millrace.processor.internal.env.Source;
-import io.millrace.processor.internal.operator.Operator;
+import io.millrace.common.internal.Failures;
+import io.millrace.common.internal.Problem;
+import io.millrace.host.internal.operator.Operator;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.view.FunctionView;
+import io.millrace.host.internal.view.PartitionView;
 import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.util.List;
@@ -32,14 +32,14 @@ public final class SkipCommand extends FunctionCommand {
 
     @Override
     int run(Target target, Session session, Terminal terminal) throws IOException, InterruptedException {
-        Source source = session.source(target.function(), true);
-        PartitionStatus blocked = choose(
-                new StatusReader(session, target.app())
-                        .function(target.function())
-                        .partitions(),
-                target.hosts().isEmpty());
-        long after = requireNonNull(blocked.finished());
-        String why = requireNonNullElse(blocked.fault(), "");
+        PartitionedLog log = session.log(target.function(), true);
+        FunctionView function = session.reader(target.app().app()).readAll().functions().stream()
+                .filter(view -> view.name().equals(target.name()))
+                .findFirst()
+                .orElseThrow();
+        PartitionView blocked = choose(function.partitions(), function.hosts().isEmpty());
+        long after = blocked.finished();
+        String why = blocked.fault().map(Problem::text).orElse("");
         terminal.out()
                 .printf(
                         "This makes a dead letter of event %s in partition %s of %s. %s%n",
@@ -47,7 +47,7 @@ public final class SkipCommand extends FunctionCommand {
         if (!consent.given(terminal)) {
             return 0;
         }
-        Operator operator = new Operator(session.hostEnvironment(), target.function(), source);
+        Operator operator = new Operator(session.hostEnvironment(), target.function(), log);
         session.loop()
                 .submit(() -> operator.skip(
                         blocked.id(),
@@ -62,16 +62,17 @@ public final class SkipCommand extends FunctionCommand {
     }
 
     /** With no instance to report a fault, any partition that has a backlog may be the one. */
-    private PartitionStatus choose(List<PartitionStatus> partitions, boolean noInstances) {
-        List<PartitionStatus> candidates = partitions.stream()
-                .filter(status -> status.finished() != null && requireNonNullElse(status.backlog(), 0L) > 0)
+    private PartitionView choose(List<PartitionView> partitions, boolean noInstances) {
+        List<PartitionView> candidates = partitions.stream()
+                .filter(status ->
+                        status.checkpoint().isPresent() && status.backlog().orElse(0L) > 0)
                 .filter(status -> partition == null
-                        ? noInstances || status.fault() != null
+                        ? noInstances || status.fault().isPresent()
                         : status.id().equals(partition))
                 .toList();
         if (candidates.size() > 1) {
             throw new IllegalArgumentException("Partitions %s are all held up. Choose one with --partition."
-                    .formatted(candidates.stream().map(PartitionStatus::id).collect(joining(", "))));
+                    .formatted(candidates.stream().map(PartitionView::id).collect(joining(", "))));
         }
         return candidates.stream()
                 .findFirst()

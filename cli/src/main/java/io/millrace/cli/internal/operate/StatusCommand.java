@@ -3,16 +3,15 @@ package io.millrace.cli.internal.operate;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.millrace.cli.internal.operate.Status.FunctionStatus;
-import io.millrace.cli.internal.operate.Status.PartitionStatus;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
-import io.millrace.cli.internal.session.Times;
-import io.millrace.engine.internal.Failures;
-import io.millrace.ledger.internal.AppLedger;
-import io.millrace.ledger.internal.PublishedFunction;
+import io.millrace.common.internal.Failures;
+import io.millrace.common.internal.Problem;
+import io.millrace.common.internal.Words;
+import io.millrace.host.internal.view.Status;
+import io.millrace.host.internal.view.Status.FunctionStatus;
+import io.millrace.host.internal.view.Status.PartitionStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,7 +40,7 @@ public final class StatusCommand extends Subcommand {
     @Option(
             names = "--check",
             description =
-                    "Exit with 1 if there is a problem: a fault, a dead letter, or a backlog older than --max-age. 2 means that the status could not be read.")
+                    "Exit with 1 if there is a problem: a fault, a dead letter, expired events, or a backlog older than --max-age. 2 means that the status could not be read.")
     boolean check;
 
     @Option(
@@ -52,30 +51,28 @@ public final class StatusCommand extends Subcommand {
 
     @Override
     protected int run(Session session, Terminal terminal) throws IOException, InterruptedException {
-        List<PublishedFunction> functions = choice.functions(session.store());
-        Status status = new StatusReader(
-                        session,
-                        new AppLedger(session.store(), functions.getFirst().app()))
-                .read(functions);
-        List<String> problems = status.problems(maxAge);
+        Status status = Status.of(
+                session.reader(choice.functions(session.store()).getFirst().app())
+                        .readAll(),
+                maxAge,
+                Problem::text);
+        List<String> problems = status.problems();
         if (json) {
-            ObjectNode tree = new ObjectMapper().valueToTree(status);
-            problems.forEach(tree.putArray("problems")::add);
-            terminal.out().println(tree.toPrettyString());
+            terminal.json(new ObjectMapper().valueToTree(status).toPrettyString());
         } else {
             terminal.out()
                     .println(Failures.oneLine(status.app()) + ": "
-                            + Terminal.count(status.instances().size(), "instance"));
+                            + Words.count(status.instances().size(), "instance"));
             Optional.ofNullable(status.scaler())
                     .ifPresent(scaler -> terminal.out()
                             .printf(
                                     "%s ago, the scaler wanted %s: %s%n",
-                                    Times.rounded(Duration.ofSeconds(scaler.ageSeconds())),
-                                    Terminal.count(scaler.instances(), "instance"),
+                                    Words.rounded(Duration.ofSeconds(scaler.ageSeconds())),
+                                    Words.count(scaler.instances(), "instance"),
                                     Failures.oneLine(scaler.reason())));
             status.functions().forEach(function -> print(function, terminal));
             terminal.out().println(problems.isEmpty() ? "\nNo problems." : "\nProblems:");
-            problems.forEach(problem -> terminal.out().println("  " + Failures.oneLine(problem)));
+            problems.forEach(problem -> terminal.out().println("  " + Failures.escaped(problem)));
         }
         return check && !problems.isEmpty() ? 1 : 0;
     }
@@ -83,15 +80,13 @@ public final class StatusCommand extends Subcommand {
     private static void print(FunctionStatus function, Terminal terminal) {
         List<String> facts = new ArrayList<>(List.of(
                 "backlog " + Objects.toString(function.backlog(), "unknown"),
-                Terminal.count(function.deadLetters(), "dead letter")));
+                Words.count(function.deadLetters(), "dead letter")));
         BiConsumer<Long, String> ifAny = (count, fact) -> facts.addAll(count > 0 ? List.of(fact) : List.of());
+        ifAny.accept((long) function.queuedRedrives(), Words.count(function.queuedRedrives(), "redrive") + " pending");
+        ifAny.accept(function.expiredEvents(), Words.count(function.expiredEvents(), "event") + " expired unread");
         ifAny.accept(
-                (long) function.queuedRedrives(), Terminal.count(function.queuedRedrives(), "redrive") + " pending");
-        ifAny.accept(function.expiredEvents(), Terminal.count(function.expiredEvents(), "event") + " expired unread");
-        ifAny.accept(
-                (long) function.newLogs(),
-                "hub recreated or failed over " + Terminal.count(function.newLogs(), "time"));
-        ifAny.accept(function.keylessEvents(), Terminal.count(function.keylessEvents(), "event") + " without a key");
+                (long) function.newLogs(), "hub recreated or failed over " + Words.count(function.newLogs(), "time"));
+        ifAny.accept(function.keylessEvents(), Words.count(function.keylessEvents(), "event") + " without a key");
         terminal.out()
                 .printf(
                         "%n%s%s on %s (%s): %s%n",
@@ -114,7 +109,7 @@ public final class StatusCommand extends Subcommand {
                 number(partition.checkpoint()),
                 number(partition.last()),
                 number(partition.backlog()),
-                age == null ? "-" : Times.rounded(Duration.ofSeconds(age)),
+                age == null ? "-" : Words.rounded(Duration.ofSeconds(age)),
                 partition.fault() == null ? "" : "failing");
     }
 

@@ -2,17 +2,16 @@ package io.millrace.cli.internal.scale;
 
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Times;
-import io.millrace.engine.internal.Failures;
+import io.millrace.common.internal.Failures;
 import io.millrace.scaler.internal.Scaler;
 import io.millrace.scaler.internal.policy.Bounds;
-import io.millrace.scaler.internal.probe.Hubs;
-import io.millrace.scaler.internal.probe.Probe;
 import io.millrace.scaler.internal.targets.Leadership;
 import io.millrace.scaler.internal.targets.Target;
 import io.millrace.scaler.internal.view.ScalerPages;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,8 @@ final class ScalerOptions {
     @Option(
             names = "--min",
             paramLabel = "N",
-            description = "The fewest instances (default: MILLRACE_SCALE_MIN, or 0).")
+            description =
+                    "The fewest instances (default: MILLRACE_SCALE_MIN, or 0; but 1 for an app with scheduled methods or HTTP routes).")
     @Nullable
     Integer min;
 
@@ -68,7 +68,7 @@ final class ScalerOptions {
     /** Makes a scaler, and serves its pages until the session ends. */
     Scaler open(Session session, Target target, Leadership leadership, Consumer<String> log) throws IOException {
         Scaler scaler = new Scaler(
-                new Probe(session.store(), Hubs.through(session::client), app),
+                session.reader(app.isEmpty() ? session.appName() : app),
                 target,
                 leadership,
                 bounds(session),
@@ -80,7 +80,9 @@ final class ScalerOptions {
 
     private Bounds bounds(Session session) {
         return new Bounds(
-                setting(min, session, "MIN", Integer::valueOf).orElse(Bounds.DEFAULTS.min()),
+                setting(min, session, "MIN", Integer::valueOf)
+                        .map(OptionalInt::of)
+                        .orElse(Bounds.DEFAULTS.min()),
                 setting(max, session, "MAX", Integer::valueOf).orElse(Bounds.DEFAULTS.max()),
                 setting(catchUpTime, session, "CATCH_UP_TIME", Times::duration).orElse(Bounds.DEFAULTS.catchUpTime()),
                 setting(idleTime, session, "IDLE_TIME", Times::duration).orElse(Bounds.DEFAULTS.idleTime()));

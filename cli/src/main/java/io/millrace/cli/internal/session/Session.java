@@ -7,11 +7,13 @@ import io.millrace.amqp.internal.EventLoop;
 import io.millrace.appsettings.internal.FunctionApp;
 import io.millrace.client.internal.ClientOptions;
 import io.millrace.client.internal.HubClient;
-import io.millrace.ledger.internal.AppDescription;
-import io.millrace.ledger.internal.PublishedFunction;
-import io.millrace.processor.internal.env.Environment;
-import io.millrace.processor.internal.env.HubSource;
-import io.millrace.processor.internal.env.Source;
+import io.millrace.host.internal.env.Environment;
+import io.millrace.host.internal.env.Timings;
+import io.millrace.host.internal.records.AppDescription;
+import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.view.AppReader;
+import io.millrace.source.internal.HubSource;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
 import java.util.HashMap;
@@ -82,9 +84,25 @@ public final class Session implements AutoCloseable {
         return client(function.connection());
     }
 
-    public Source source(PublishedFunction function, boolean exclusive) {
+    /** {@code exclusive} takes partitions from their owners. */
+    public PartitionedLog log(PublishedFunction function, boolean exclusive) {
         return new HubSource(
-                client(function), function.group().hub(), function.group().name(), exclusive);
+                        client(function),
+                        function.group().hub(),
+                        function.group().name(),
+                        exclusive)
+                .asLog(function.connection(), "");
+    }
+
+    /** An empty name means the store's only app. */
+    public AppReader reader(String appName) {
+        return new AppReader(store(), function -> log(function, false), loop(), appName);
+    }
+
+    /** Empty unless this is a session for an app. */
+    public String appName() {
+        return app.map(described -> settings.get("quarkus.application.name").orElse(described.name()))
+                .orElse("");
     }
 
     public Map<String, String> environment() {
@@ -114,7 +132,7 @@ public final class Session implements AutoCloseable {
     }
 
     public Environment hostEnvironment() {
-        return Environment.real(loop(), store(), Runnable::run);
+        return Environment.real(loop(), store(), Runnable::run, Timings.of(settings));
     }
 
     public EventLoop loop() {

@@ -2,12 +2,11 @@ package io.millrace.cli.internal.session;
 
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.engine.internal.Failures;
+import io.millrace.common.internal.Failures;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
@@ -33,8 +32,8 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean
         }
     }
 
-    /** As in "1 event" and "18,816 events". */
-    public static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    /** Prints JSON that may hold an event's text. */
+    public void json(Object json) {
+        out.println(Failures.escapedJson(json.toString()));
     }
 }

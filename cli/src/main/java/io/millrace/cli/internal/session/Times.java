@@ -1,13 +1,13 @@
 package io.millrace.cli.internal.session;
 
-import io.millrace.access.internal.Durations;
+import io.millrace.common.internal.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import picocli.CommandLine.TypeConversionException;
 
-/** Durations and times as people type and read them. */
+/** Durations and times as people type them. */
 public final class Times {
 
     private Times() {}
@@ -30,13 +30,5 @@ public final class Times {
                     "'" + text
                             + "' is no time. Write one with its zone, such as 2026-01-31T08:00:00Z, or how long ago, such as 15m.");
         }
-    }
-
-    public static String rounded(Duration age) {
-        return age.toHours() >= 48
-                ? age.toDays() + "d"
-                : age.toMinutes() >= 120
-                        ? age.toHours() + "h"
-                        : age.toSeconds() >= 120 ? age.toMinutes() + "m" : age.toSeconds() + "s";
     }
 }

@@ -7,13 +7,21 @@ final class RateLimit {
     // Timers fire late, and the rate would fall short if that time could not be made up.
     private static final long CATCH_UP = Duration.ofMillis(20).toNanos();
 
-    private final double perSecond;
+    private double perSecond;
     private long freeAt;
 
     /** A rate of 0 sets no limit. */
     RateLimit(double perSecond, long now) {
         this.perSecond = perSecond;
         this.freeAt = now;
+    }
+
+    void changeTo(double other) {
+        perSecond = other;
+    }
+
+    boolean isSet() {
+        return perSecond > 0;
     }
 
     /** The largest batch: one second's worth. */

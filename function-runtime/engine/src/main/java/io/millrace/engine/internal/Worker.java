@@ -2,27 +2,43 @@ package io.millrace.engine.internal;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.millrace.common.internal.Bugs;
+import io.millrace.common.internal.Failures;
+import io.millrace.engine.internal.call.FunctionPolicy;
+import io.millrace.engine.internal.call.Handler;
+import io.millrace.engine.internal.call.NotStarted;
+import io.millrace.engine.internal.lane.LaneCall;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one call after another for as long as the dispatcher has any, so that no thread is started per event. */
+/** Holds one permit, and runs call after call for as long as there are any, so that no thread is started per event. */
 final class Worker implements Runnable {
     private static final long TIME_SLICE = Duration.ofMillis(10).toNanos();
 
-    private final Dispatcher dispatcher;
+    private final LaneRunner.Shared function;
+    private final Engine engine;
     private final Handler handler;
+    private final Executor threads;
+    private final Consumer<Worker> ended;
 
-    /** The call in hand. The dispatcher's monitor guards it. */
-    @Nullable
-    Call call;
+    // Our monitor guards these, so that an interrupt cannot reach a later call.
+    private LaneRunner lane;
+    private @Nullable LaneCall call;
+    private @Nullable Thread thread;
 
-    private volatile @Nullable Thread thread;
-
-    Worker(Dispatcher dispatcher, Handler handler) {
-        this.dispatcher = dispatcher;
+    Worker(LaneRunner.Shared function, Handler handler, Executor threads, LaneRunner first, Consumer<Worker> ended) {
+        this.function = function;
+        this.engine = function.engine();
         this.handler = handler;
+        this.threads = threads;
+        this.lane = first;
+        this.ended = ended;
     }
 
     @Override
@@ -30,9 +46,15 @@ final class Worker implements Runnable {
         continueAfter(null);
     }
 
-    /** Called under the dispatcher's monitor, so the interrupt cannot reach a later call. */
-    void interrupt() {
-        if (call != null && !call.interrupted()) {
+    /** A call that is running, or waiting for memory. */
+    record Running(LaneRunner lane, LaneCall call, @Nullable Thread thread) {}
+
+    synchronized Optional<Running> running() {
+        return Optional.ofNullable(call).map(current -> new Running(lane, current, thread));
+    }
+
+    synchronized void interruptIf(Predicate<Running> due) {
+        if (call != null && !call.interrupted() && due.test(new Running(lane, call, thread))) {
             call.interrupt();
             Optional.ofNullable(thread).ifPresent(Thread::interrupt);
         }
@@ -40,33 +62,111 @@ final class Worker implements Runnable {
 
     @SuppressWarnings("ThreadPriorityCheck")
     private void continueAfter(@Nullable Throwable lastFailure) {
-        thread = Thread.currentThread();
-        Call next = dispatcher.exchange(this, lastFailure);
-        long sliceStart = next == null ? 0 : next.startedAt;
-        while (next != null) {
-            if (next.startedAt - sliceStart > TIME_SLICE) {
-                // Virtual threads are not preempted, and a function that never blocks would keep its carrier for ever.
-                Thread.yield();
-                sliceStart = next.startedAt;
+        try {
+            LaneCall next = next(lastFailure);
+            long sliceStart = next == null ? 0 : next.startedAt();
+            while (next != null) {
+                if (next.startedAt() - sliceStart > TIME_SLICE) {
+                    // Virtual threads are not preempted, and a function that never blocks would keep its carrier for
+                    // ever.
+                    Thread.yield();
+                    sliceStart = next.startedAt();
+                }
+                CompletableFuture<?> result = admitAndCall(next);
+                if (!result.isDone()) {
+                    runOn(null);
+                    result.whenCompleteAsync((unused, failure) -> continueAfter(failure), threads);
+                    return;
+                }
+                next = next(
+                        result.isCompletedExceptionally()
+                                ? result.handle((unused, cause) -> cause).join()
+                                : null);
             }
-            CompletableFuture<?> result = start(next);
-            if (!result.isDone()) {
-                thread = null;
-                result.whenCompleteAsync((unused, failure) -> continueAfter(failure), dispatcher.threads);
-                return;
-            }
-            Throwable failure = result.isCompletedExceptionally()
-                    ? result.handle((unused, cause) -> cause).join()
-                    : null;
-            next = dispatcher.exchange(this, failure);
+            ended.accept(this);
+        } catch (Throwable bug) {
+            Bugs.fatal(bug);
         }
     }
 
-    private CompletableFuture<?> start(Call next) {
+    /** Hands in the call that has ended, if there is one, and takes the next from this lane or any other. */
+    private @Nullable LaneCall next(@Nullable Throwable failure) {
+        LaneCall last;
+        synchronized (this) {
+            last = call;
+            call = null;
+            Thread.interrupted();
+        }
+        LaneRunner from = lane;
+        LaneCall next = from.exchange(
+                last,
+                last != null && last.interrupted() ? timedOut() : failure == null ? null : Failures.unwrap(failure));
+        while (next == null) {
+            from = function.permits().exchange();
+            if (from == null) {
+                return null;
+            }
+            next = from.exchange(null, null);
+        }
+        synchronized (this) {
+            lane = from;
+            call = next;
+            thread = Thread.currentThread();
+        }
+        return next;
+    }
+
+    private CompletableFuture<?> admitAndCall(LaneCall next) {
+        long input = next.inputBytes();
+        long needed = function.sizes().expected(input);
+        if (engine.callMemory().isNegligible(needed)) {
+            return call(next, input, 0);
+        }
+        CompletableFuture<Void> admitted = engine.callMemory().acquire(needed);
+        return admitted.isDone()
+                ? call(next, input, needed)
+                : admitted.thenComposeAsync(unused -> callLate(next, input, needed), threads);
+    }
+
+    private CompletableFuture<?> callLate(LaneCall next, long input, long reserved) {
+        long now = engine.loop().nanoTime();
+        // The calls that went first may have filled the budget with their outputs meanwhile.
+        if (next.stopRequested() || !engine.leased(now) || engine.budget().overdrawn()) {
+            engine.callMemory().release(reserved);
+            return failedFuture(new NotStarted());
+        }
+        next.startsAt(now);
+        runOn(Thread.currentThread());
+        try {
+            return call(next, input, reserved);
+        } finally {
+            runOn(null);
+        }
+    }
+
+    private CompletableFuture<?> call(LaneCall next, long input, long reserved) {
         try {
             return handler.handle(next).toCompletableFuture();
         } catch (Throwable failure) {
             return failedFuture(failure);
+        } finally {
+            function.sizes().measured(input, next.decodedBytes(), next.outputBytes());
+            if (reserved > 0) {
+                engine.callMemory().release(reserved);
+            }
         }
+    }
+
+    private synchronized void runOn(@Nullable Thread current) {
+        if (current != null || Thread.currentThread().equals(thread)) {
+            thread = current;
+        }
+    }
+
+    private TimeoutException timedOut() {
+        FunctionPolicy policy = function.policy();
+        return new TimeoutException(
+                "The call outlasted its timeout of %d ms. Raise millrace.functions.%s.timeout if it needs longer."
+                        .formatted(policy.timeout().toMillis(), policy.name()));
     }
 }

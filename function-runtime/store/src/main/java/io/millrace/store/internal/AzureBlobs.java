@@ -13,13 +13,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The blobs of an Azure storage account. */
 record AzureBlobs(BlobServiceClient account, String setting) implements Blobs {
+    private static final Set<String> WRITE_ONCE =
+            Set.of("BlobImmutableDueToPolicy", "BlobImmutableDueToLegalHold", "BlobAlreadyExists");
+    private static final Set<String> ABOUT_THE_BLOB =
+            Set.of("InvalidUri", "InvalidResourceName", "InvalidBlobType", "RequestBodyTooLarge", "PathConflict");
+
     @Override
     public Optional<String> version(String path) throws IOException {
         BlockBlobClient blob = blob(path);
@@ -60,9 +67,18 @@ record AzureBlobs(BlobServiceClient account, String setting) implements Blobs {
             }
         } catch (RuntimeException failure) {
             IOException explained = explain(failure, path);
-            throw failure instanceof BlobStorageException refused && isAboutTheName(refused)
-                    ? new BadName(String.valueOf(explained.getMessage()))
-                    : explained;
+            if (!(failure instanceof BlobStorageException refused)) {
+                throw explained;
+            }
+            if (!WRITE_ONCE.contains(String.valueOf(refused.getErrorCode()))) {
+                throw isAboutTheBlob(refused) ? new Refused(String.valueOf(explained.getMessage())) : explained;
+            }
+            // An earlier try may have written it, or an earlier owner of the partition.
+            if (!holds(path, content.toBytes())) {
+                throw new Refused(
+                        explained.getMessage()
+                                + " The blob exists with other content, and its container lets none be replaced. Give each output a name of its own.");
+            }
         }
     }
 
@@ -71,7 +87,7 @@ record AzureBlobs(BlobServiceClient account, String setting) implements Blobs {
         return URI.create(account.getAccountUrl().replaceFirst("/?(\\?.*)?$", "/"));
     }
 
-    private BlockBlobClient blob(String path) throws BadName {
+    private BlockBlobClient blob(String path) throws Refused {
         String[] parts = Blobs.checked(path).split("/", 2);
         return account.getBlobContainerClient(parts[0]).getBlobClient(parts[1]).getBlockBlobClient();
     }
@@ -82,11 +98,15 @@ record AzureBlobs(BlobServiceClient account, String setting) implements Blobs {
     }
 
     /** Some code points are refused before the request reaches the service proper, and so with no error code. */
-    private static boolean isAboutTheName(BlobStorageException refused) {
+    private static boolean isAboutTheBlob(BlobStorageException refused) {
         BlobErrorCode code = refused.getErrorCode();
-        return code == null
-                ? refused.getStatusCode() == 400
-                : code.equals(BlobErrorCode.INVALID_URI) || code.equals(BlobErrorCode.INVALID_RESOURCE_NAME);
+        return code == null ? refused.getStatusCode() == 400 : ABOUT_THE_BLOB.contains(code.toString());
+    }
+
+    private boolean holds(String path, byte[] content) throws IOException {
+        try (InputStream stored = open(path)) {
+            return Arrays.equals(stored.readNBytes(content.length + 1), content);
+        }
     }
 
     private static boolean isMissing(RuntimeException failure) {

@@ -1,8 +1,11 @@
 package io.millrace.store.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.azure.core.http.HttpHeaderName;
+import com.azure.core.http.rest.PagedIterable;
+import com.azure.core.http.rest.Response;
 import com.azure.core.util.BinaryData;
 import com.azure.core.util.Context;
 import com.azure.storage.blob.BlobContainerClient;
@@ -23,13 +26,16 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -39,16 +45,35 @@ public final class BlobStore implements Store {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final int MAX_PAGE_SIZE = 5000;
 
-    private final BlobContainerClient container;
-    private final int pageSize;
+    /** The service spends up to 5 s on a page, and then sends what it has. */
+    private static final Duration LISTING_TIMEOUT = Duration.ofSeconds(35);
 
-    private BlobStore(BlobContainerClient container, int pageSize) {
+    private static final HttpHeaderName VERSION_ID = HttpHeaderName.fromString("x-ms-version-id");
+
+    private final BlobContainerClient container;
+    private final Supplier<BlobContainerClient> patient;
+    private final int pageSize;
+    private volatile boolean keepsVersions;
+
+    private BlobStore(BlobContainerClient container, Supplier<BlobContainerClient> patient, int pageSize) {
         this.container = container;
+        this.patient = patient;
         this.pageSize = pageSize;
     }
 
     public static BlobStore connect(StorageAccount account, String container) {
-        return new BlobStore(account.blobService(TIMEOUT).getBlobContainerClient(container), MAX_PAGE_SIZE);
+        AtomicReference<@Nullable BlobContainerClient> patient = new AtomicReference<>();
+        return new BlobStore(
+                account.blobService(TIMEOUT).getBlobContainerClient(container),
+                () -> requireNonNull(patient.updateAndGet(made -> made != null
+                        ? made
+                        : account.blobService(LISTING_TIMEOUT).getBlobContainerClient(container))),
+                MAX_PAGE_SIZE);
+    }
+
+    /** The same store, with listings that stay quick if the account turns out to keep versions. */
+    public Store indexed() {
+        return new IndexedStore(this, () -> keepsVersions, Parallel.pool("millrace-store-index", 32));
     }
 
     /** Loads what a first client needs, but for the JDK's HTTP client, which would fix its proxy rules before ours are known. */
@@ -61,26 +86,36 @@ public final class BlobStore implements Store {
         SSLSocketFactory.getDefault();
     }
 
-    /** Whether the account has a hierarchical namespace, which Microsoft advises against for checkpoints. */
-    public boolean isHierarchical() throws IOException {
-        return request(() -> container.getServiceClient().getAccountInfo().isHierarchicalNamespaceEnabled())
-                .orElse(false);
-    }
-
-    /** Whether the account keeps a version of a record at each write, as far as this record shows. */
-    public boolean keepsVersions(String name) throws IOException {
-        return request(() -> blob(name).getProperties().getVersionId() != null).orElse(false);
+    @Override
+    public List<String> advice() {
+        List<String> advice = new ArrayList<>();
+        if (keepsVersions) {
+            advice.add(
+                    "The account has blob versioning, so every heartbeat and checkpoint leaves a version that is paid for. Add a lifecycle rule that deletes old versions, or use an account without it.");
+        }
+        try {
+            if (request(() -> container.getServiceClient().getAccountInfo().isHierarchicalNamespaceEnabled())
+                    .orElse(false)) {
+                advice.add(
+                        "The account has a hierarchical namespace, which slows checkpoints. Microsoft advises one without it, and without soft delete.");
+            }
+        } catch (IOException notForThisRole) {
+            advice.add(
+                    "The account's features cannot be read. Check that it has no soft delete or hierarchical namespace.");
+        }
+        return advice;
     }
 
     /** The same store, listing in pages of at most this many records. */
     public BlobStore withPageSize(int size) {
-        return new BlobStore(container, size);
+        return new BlobStore(container, patient, size);
     }
 
     @Override
     public Optional<Entry> get(String name) throws IOException {
         return request(() -> {
             BlobProperties blob = blob(name).getProperties();
+            noteVersion(blob.getVersionId());
             return entry(name, blob.getMetadata(), blob.getETag(), blob.getLastModified());
         });
     }
@@ -96,17 +131,21 @@ public final class BlobStore implements Store {
 
     @Override
     public List<Entry> list(String prefix) throws IOException {
-        ListBlobsOptions options = new ListBlobsOptions()
-                .setPrefix(prefix)
-                .setMaxResultsPerPage(pageSize)
-                .setDetails(new BlobListDetails().setRetrieveMetadata(true));
-        return request(() -> container.listBlobs(options, null).stream()
-                        .map(BlobStore::entry)
-                        // An account with a hierarchical namespace lists its directories too.
-                        .filter(entry -> !entry.metadata().containsKey("hdi_isfolder"))
-                        .sorted(Comparator.comparing(Entry::name))
-                        .toList())
-                .orElse(List.of());
+        return request(() -> records(listing(prefix, pageSize).stream())).orElse(List.of());
+    }
+
+    @Override
+    public Page page(String folder, String cursor, int most) throws IOException {
+        return request(() -> {
+                    var page = listing(folder, Math.min(most, pageSize))
+                            .iterableByPage(cursor.isEmpty() ? null : cursor)
+                            .iterator()
+                            .next();
+                    return new Page(
+                            records(page.getValue().stream()),
+                            Optional.ofNullable(page.getContinuationToken()).filter(token -> !token.isEmpty()));
+                })
+                .orElse(new Page(List.of(), Optional.empty()));
     }
 
     @Override
@@ -130,10 +169,8 @@ public final class BlobStore implements Store {
     @Override
     public Optional<String> update(String name, Map<String, String> metadata, String version) throws IOException {
         Metadata.check(metadata);
-        return request(() -> unquote(blob(name)
-                .setMetadataWithResponse(metadata, ifMatch(version), null, Context.NONE)
-                .getHeaders()
-                .getValue(HttpHeaderName.ETAG)));
+        return request(
+                () -> written(blob(name).setMetadataWithResponse(metadata, ifMatch(version), null, Context.NONE)));
     }
 
     @Override
@@ -148,14 +185,38 @@ public final class BlobStore implements Store {
                 + container.getAccountName();
     }
 
+    private PagedIterable<BlobItem> listing(String prefix, int perPage) {
+        ListBlobsOptions options = new ListBlobsOptions()
+                .setPrefix(prefix)
+                .setMaxResultsPerPage(perPage)
+                .setDetails(new BlobListDetails().setRetrieveMetadata(true));
+        return (keepsVersions ? patient.get() : container).listBlobs(options, null);
+    }
+
+    private List<Entry> records(Stream<BlobItem> blobs) {
+        return blobs.map(this::entry)
+                // An account with a hierarchical namespace lists its directories too.
+                .filter(entry -> !entry.metadata().containsKey("hdi_isfolder"))
+                .sorted(Comparator.comparing(Entry::name))
+                .toList();
+    }
+
     private String upload(String name, Map<String, String> metadata, byte[] body) {
         var options = new BlockBlobSimpleUploadOptions(BinaryData.fromBytes(body))
                 .setMetadata(metadata)
                 .setRequestConditions(new BlobRequestConditions().setIfNoneMatch("*"));
-        return unquote(blob(name)
-                .uploadWithResponse(options, null, Context.NONE)
-                .getValue()
-                .getETag());
+        return written(blob(name).uploadWithResponse(options, null, Context.NONE));
+    }
+
+    private String written(Response<?> response) {
+        noteVersion(response.getHeaders().getValue(VERSION_ID));
+        return unquote(response.getHeaders().getValue(HttpHeaderName.ETAG));
+    }
+
+    private void noteVersion(@Nullable String versionId) {
+        if (versionId != null) {
+            keepsVersions = true;
+        }
     }
 
     private <T> Optional<T> request(Supplier<T> request) throws IOException {
@@ -192,7 +253,8 @@ public final class BlobStore implements Store {
         return new BlobRequestConditions().setIfMatch(version.equals(Entry.ANY_VERSION) ? null : '"' + version + '"');
     }
 
-    private static Entry entry(BlobItem blob) {
+    private Entry entry(BlobItem blob) {
+        noteVersion(blob.getVersionId());
         return entry(
                 blob.getName(),
                 blob.getMetadata(),

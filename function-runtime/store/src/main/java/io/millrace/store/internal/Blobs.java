@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Whole blobs, each at a path of the form {@code container/name}. Calls block, and may overlap. */
 public interface Blobs {
-    /** Says that a path can never be written, whatever is tried. */
-    final class BadName extends IOException {
-        BadName(String message) {
+    /** Says that a blob can never be written, whatever is tried. */
+    final class Refused extends IOException {
+        Refused(String message) {
             super(message);
         }
     }
@@ -52,14 +52,14 @@ public interface Blobs {
     }
 
     /** Refuses a path that could lead anywhere but to one blob in one container. */
-    static String checked(String path) throws BadName {
+    static String checked(String path) throws Refused {
         List<String> parts = List.of(path.split("/", -1));
         if (parts.size() < 2
                 || !StorageAccount.isContainerName(parts.getFirst())
                 || path.length() > 1024
                 || parts.stream().anyMatch(part -> part.matches("\\.*"))
                 || path.chars().anyMatch(c -> c == '\\' || Character.isISOControl(c))) {
-            throw new BadName("'" + path
+            throw new Refused("'" + path
                     + "' is no blob path. It must be a container of 3 to 63 lower-case letters, digits and hyphens, "
                     + "then a name with no empty part, in at most 1,024 characters.");
         }

@@ -52,9 +52,9 @@ record FolderBlobs(Path folder) implements Blobs {
         return URI.create(folder.toAbsolutePath().normalize().toUri().toString().replaceFirst("/?$", "/"));
     }
 
-    private Path file(String path) throws BadName {
+    private Path file(String path) throws Refused {
         if (Stream.of(path.split("/")).anyMatch(part -> part.getBytes(UTF_8).length > LONGEST_FILE_NAME)) {
-            throw new BadName(
+            throw new Refused(
                     "A part of the path '" + path + "' is longer than the 255 bytes that a file's name can have.");
         }
         // By way of its address, a name keeps its letters whatever the locale is.

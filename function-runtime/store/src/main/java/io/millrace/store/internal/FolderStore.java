@@ -19,10 +19,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -65,6 +69,37 @@ public final class FolderStore implements Store {
         }
         entries.sort(Comparator.comparing(Entry::name));
         return entries;
+    }
+
+    /** A directory has no order, so each page looks at all of its names, and keeps only the least. */
+    @Override
+    public Page page(String folder, String cursor, int most) throws IOException {
+        NavigableSet<String> least = new TreeSet<>();
+        try (Stream<String> names = recordsIn(folder)) {
+            names.filter(name -> name.compareTo(cursor) > 0).forEach(name -> {
+                if (least.add(name) && least.size() > most) {
+                    least.pollLast();
+                }
+            });
+        }
+        return new Page(getAll(least), least.size() < most ? Optional.empty() : Optional.of(least.last()));
+    }
+
+    @Override
+    public void scan(String folder, int lot, Visitor visitor) throws IOException {
+        try (Stream<String> records = recordsIn(folder)) {
+            Iterator<String> names = records.iterator();
+            NavigableSet<String> some = new TreeSet<>();
+            while (names.hasNext()) {
+                some.add(names.next());
+                if (some.size() == lot || !names.hasNext()) {
+                    if (!visitor.visit(getAll(some))) {
+                        return;
+                    }
+                    some.clear();
+                }
+            }
+        }
     }
 
     @Override
@@ -119,6 +154,26 @@ public final class FolderStore implements Store {
     @Override
     public String toString() {
         return "the folder " + root;
+    }
+
+    @SuppressWarnings("StreamResourceLeak")
+    private Stream<String> recordsIn(String folder) throws IOException {
+        try {
+            return Files.list(path(folder))
+                    .map(child -> child.getFileName().toString())
+                    .filter(child -> child.endsWith(HEAD))
+                    .map(child -> folder + unescape(child.substring(0, child.length() - HEAD.length())));
+        } catch (NoSuchFileException absent) {
+            return Stream.empty();
+        }
+    }
+
+    private List<Entry> getAll(Collection<String> names) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        for (String name : names) {
+            get(name).ifPresent(entries::add);
+        }
+        return entries;
     }
 
     /** Works on a version, and throws {@link NoSuchFileException} if that is no longer the current one. */

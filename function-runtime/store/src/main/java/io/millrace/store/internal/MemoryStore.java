@@ -38,6 +38,21 @@ public final class MemoryStore implements Store {
     }
 
     @Override
+    public synchronized Page page(String folder, String cursor, int most) {
+        List<Entry> page = entries
+                .subMap(cursor.isEmpty() ? folder : cursor, false, folder + Character.MAX_VALUE, false)
+                .values()
+                .stream()
+                .limit(most)
+                .toList();
+        return new Page(
+                page,
+                page.size() < most
+                        ? Optional.empty()
+                        : Optional.of(page.getLast().name()));
+    }
+
+    @Override
     public synchronized Optional<String> create(String name, Map<String, String> metadata, byte[] body) {
         Metadata.check(metadata);
         if (entries.containsKey(name)) {

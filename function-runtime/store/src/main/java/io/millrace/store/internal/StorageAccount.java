@@ -12,8 +12,10 @@ import com.azure.storage.common.policy.RetryPolicyType;
 import io.millrace.access.internal.Access;
 import io.millrace.access.internal.Fields;
 import io.millrace.access.internal.Identity;
+import io.millrace.access.internal.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -34,7 +36,7 @@ public record StorageAccount(String setting, String text, Access access) {
     private static final Pattern CONTAINER = Pattern.compile("(?=.{3,63}$)[a-z0-9]+(-[a-z0-9]+)*");
 
     public StorageAccount {
-        text = text.strip();
+        text = Settings.unquoted(text);
     }
 
     /** Queues are named by the same rule. */
@@ -77,7 +79,7 @@ public record StorageAccount(String setting, String text, Access access) {
                 builder.endpoint(url);
                 // An address with a query brings its own signature.
                 if (!url.contains("?")) {
-                    builder.credential(access.credential(Identity.in(fields)));
+                    builder.credential(access.credential(Identity.in(fields), InstantSource.system()));
                 }
             }
             return build.apply(builder.httpClient(access.network().httpClient(timeout)));

@@ -3,6 +3,7 @@ package io.millrace.store.internal;
 import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpHeaderName;
 import io.millrace.access.internal.Access;
+import io.millrace.common.internal.Problem;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -14,7 +15,7 @@ public final class StorageErrors {
     private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
 
     /** A failure of the service, or of the way to it, rather than of what was asked for. */
-    public static final class Outage extends IOException {
+    public static final class Outage extends IOException implements Problem.Explained {
         Outage(@Nullable String message) {
             super(message);
         }

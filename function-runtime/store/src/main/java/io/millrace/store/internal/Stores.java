@@ -25,7 +25,7 @@ public final class Stores {
         StorageAccount account = account(settings, access);
         return account.folder()
                 .<Store>map(folder -> new FolderStore(folder.resolve(container)))
-                .orElseGet(() -> BlobStore.connect(account, container));
+                .orElseGet(() -> BlobStore.connect(account, container).indexed());
     }
 
     public static StorageAccount account(Settings settings, Access access) {

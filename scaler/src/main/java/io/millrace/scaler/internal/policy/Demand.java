@@ -65,6 +65,22 @@ public final class Demand {
     }
 
     Demand next(FunctionSample sample, Duration now, int instances, Bounds bounds) {
+        if (sample.blind().isPresent()) {
+            // A hub that does not answer may be full. One that does not exist is not.
+            int wanted = sample.blind().get().gone() ? 0 : instances;
+            return new Demand(
+                    rates,
+                    capacity,
+                    Trial.None.NONE,
+                    weights,
+                    wanted > 0,
+                    Decision.of(
+                            wanted,
+                            Cause.HOLD,
+                            "The backlog of %s is not known. %s",
+                            sample.name(),
+                            sample.blind().get().reason()));
+        }
         Rates latest = rates.next(sample);
         boolean hasWork = sample.backlog() > 0 || latest.endsDifferFrom(rates);
         if (sample.paused() || (sample.failing() && latest.completing() == 0)) {

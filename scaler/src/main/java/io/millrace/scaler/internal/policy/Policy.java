@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -74,13 +75,17 @@ public final class Policy {
                         function.name(),
                         demands.getOrDefault(function.name(), Demand.UNKNOWN)
                                 .next(function, now, sample.instances(), bounds)));
+        Optional<String> wake = sample.wake()
+                .or(() -> sample.keepsRunning()
+                        .filter(unused -> bounds.min().isEmpty())
+                        .map(why -> "One instance stays, since " + why
+                                + ". Set millrace.scale.min to 0 to stop it all the same."));
         Decision wish = Stream.concat(
                         latest.values().stream().map(Demand::wish),
-                        sample.wake().map(why -> new Decision(1, Cause.WAKE, why)).stream())
+                        wake.map(why -> new Decision(1, Cause.WAKE, why)).stream())
                 .max(Comparator.comparingInt(Decision::instances))
                 .orElse(new Decision(0, Cause.IDLE, ""));
-        Duration active =
-                sample.wake().isPresent() || latest.values().stream().anyMatch(Demand::active) ? now : lastActive;
+        Duration active = wake.isPresent() || latest.values().stream().anyMatch(Demand::active) ? now : lastActive;
 
         // Instances that were shown not to help go at once.
         Stream<Wish> earlier = wish.cause() == Cause.LIMIT_ELSEWHERE ? Stream.empty() : recentWishes.stream();
@@ -122,7 +127,7 @@ public final class Policy {
     }
 
     private Decision bounded(Decision unbounded) {
-        int instances = Math.clamp(unbounded.instances(), bounds.min(), bounds.max());
+        int instances = Math.clamp(unbounded.instances(), bounds.min().orElse(0), bounds.max());
         return instances == unbounded.instances()
                 ? unbounded
                 : Decision.of(
@@ -130,7 +135,7 @@ public final class Policy {
                         Cause.BOUND,
                         "%s millrace.scale.%s is %d.",
                         unbounded.reason(),
-                        instances == bounds.min() ? "min" : "max",
+                        instances > unbounded.instances() ? "min" : "max",
                         instances);
     }
 }

@@ -10,13 +10,31 @@ import java.util.Optional;
  * @param at on the scaler's own steady clock, like every time here but a host's
  * @param instances how many are running or starting
  * @param wake why one instance is needed whatever the backlog
+ * @param keepsRunning why the app should never be without an instance
  * @param fault why the rest cannot be trusted
  */
 public record Sample(
-        Duration at, int instances, List<FunctionSample> functions, Optional<String> wake, Optional<String> fault) {
+        Duration at,
+        int instances,
+        List<FunctionSample> functions,
+        Optional<String> wake,
+        Optional<String> keepsRunning,
+        Optional<String> fault) {
+    /** For when the store cannot be read. */
+    public static Sample failed(Duration at, int instances, String fault) {
+        return new Sample(at, instances, List.of(), Optional.empty(), Optional.empty(), Optional.of(fault));
+    }
+
+    /** Why a function's backlog cannot be seen, and whether that is because its hub does not exist. */
+    public record Blind(String reason, boolean gone) {}
     /** {@code failing} says that some partition reports a fault. */
     public record FunctionSample(
-            String name, List<PartitionSample> partitions, List<HostSample> hosts, boolean paused, boolean failing) {
+            String name,
+            List<PartitionSample> partitions,
+            List<HostSample> hosts,
+            boolean paused,
+            boolean failing,
+            Optional<Blind> blind) {
         public long backlog() {
             return partitions.stream().mapToLong(PartitionSample::backlog).sum();
         }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -28,7 +30,7 @@ public final class Processes implements Target, AutoCloseable {
 
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(60);
 
-    private record Instance(int number, Process process, Instant startedAt) {}
+    private record Instance(int number, Process process, Instant startedAt, Liveness liveness) {}
 
     private final List<String> command;
     private final Map<String, String> environment;
@@ -67,13 +69,14 @@ public final class Processes implements Target, AutoCloseable {
     public synchronized void scaleTo(int instances) throws IOException {
         wanted = closed ? 0 : instances;
         noteExits();
+        for (Instance dead : running.stream()
+                .filter(instance -> instance.liveness().hasFailed(clock.instant()))
+                .toList()) {
+            log.accept("Instance %d fails its liveness check, so it is replaced.".formatted(dead.number()));
+            stop(dead);
+        }
         while (running.size() > wanted) {
-            Process surplus = running.removeLast().process();
-            surplus.toHandle().destroy();
-            surplus.onExit()
-                    .orTimeout(STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                    .exceptionally(late -> surplus.destroyForcibly());
-            stopping.add(surplus);
+            stop(running.getLast());
         }
         while (running.size() < wanted && !clock.instant().isBefore(nextStart)) {
             running.add(start());
@@ -94,6 +97,16 @@ public final class Processes implements Target, AutoCloseable {
             all = List.copyOf(stopping);
         }
         all.forEach(process -> process.onExit().join());
+    }
+
+    private void stop(Instance instance) {
+        Process process = instance.process();
+        running.remove(instance);
+        process.toHandle().destroy();
+        process.onExit()
+                .orTimeout(STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .exceptionally(late -> process.destroyForcibly());
+        stopping.add(process);
     }
 
     private void noteExits() {
@@ -117,16 +130,19 @@ public final class Processes implements Target, AutoCloseable {
         builder.environment().clear();
         builder.environment().put("QUARKUS_HTTP_HOST", "127.0.0.1");
         builder.environment().putAll(environment);
+        int port = freePort();
+        int managementPort = freePort();
         // We hold the other end of its input, which the system closes however we end, even by SIGKILL.
         builder.environment()
                 .putAll(Map.of(
                         "QUARKUS_HTTP_PORT",
-                        "0",
+                        Integer.toString(port),
                         "QUARKUS_MANAGEMENT_PORT",
-                        "0",
+                        Integer.toString(managementPort),
                         "MILLRACE_STOP_AT_END_OF_INPUT",
                         "true"));
-        Instance instance = new Instance(++started, builder.start(), clock.instant());
+        Instance instance =
+                new Instance(++started, builder.start(), clock.instant(), new Liveness(List.of(port, managementPort)));
         Thread.ofPlatform().daemon().start(() -> relay(instance));
         return instance;
     }
@@ -136,6 +152,12 @@ public final class Processes implements Target, AutoCloseable {
             output.lines().forEach(line -> log.accept("[" + instance.number() + "] " + line));
         } catch (IOException | UncheckedIOException ended) {
             // Its exit is reported in its place.
+        }
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
         }
     }
 }

@@ -3,7 +3,7 @@ package io.millrace.scaler.internal.view;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.scaler.internal.policy.Sample.PartitionSample;
-import io.millrace.scaler.internal.view.Snapshot.FunctionView;
+import io.millrace.scaler.internal.view.Snapshot.Figures;
 import io.millrace.scaler.internal.view.Snapshot.Point;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -83,7 +83,7 @@ final class Dashboard {
                 + "</div>";
     }
 
-    private static String function(FunctionView function) {
+    private static String function(Figures function) {
         List<PartitionSample> partitions = function.sample().partitions();
         Map<String, List<Integer>> byOwner = IntStream.range(0, partitions.size())
                 .boxed()
@@ -96,7 +96,7 @@ final class Dashboard {
                         ? ". One instance does " + Html.number(function.capacity()) + " events a second"
                         : "")
                 + ". <span" + (function.deadLetters() > 0 ? " class='alarm'" : "") + ">Dead letters: "
-                + Html.number(function.deadLetters()) + "</span></p>"
+                + Html.number((double) function.deadLetters()) + "</span></p>"
                 + "<table class='owners'>" + Html.row("th", "Owner", "Partitions", "Backlog")
                 + byOwner.entrySet().stream()
                         .map(owner -> Html.row(

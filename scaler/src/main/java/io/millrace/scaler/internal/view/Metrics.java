@@ -1,6 +1,6 @@
 package io.millrace.scaler.internal.view;
 
-import io.millrace.scaler.internal.view.Snapshot.FunctionView;
+import io.millrace.scaler.internal.view.Snapshot.Figures;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
@@ -29,14 +29,17 @@ final class Metrics {
         metrics.ofFunctions(
                 "backlog_events",
                 "Events that are still to be handled.",
-                function -> function.sample().backlog());
-        metrics.ofFunctions("arriving_per_second", "Events that arrive in a second.", FunctionView::arriving);
-        metrics.ofFunctions("handled_per_second", "Events that are handled in a second.", FunctionView::completing);
+                function -> function.sample().blind().isPresent()
+                        ? Double.NaN
+                        : function.sample().backlog());
+        metrics.ofFunctions("arriving_per_second", "Events that arrive in a second.", Figures::arriving);
+        metrics.ofFunctions("handled_per_second", "Events that are handled in a second.", Figures::completing);
         metrics.ofFunctions(
                 "capacity_per_second",
                 "Events that one instance can handle in a second; 0 until measured.",
-                FunctionView::capacity);
-        metrics.ofFunctions("dead_letters", "Dead letters in the store.", FunctionView::deadLetters);
+                Figures::capacity);
+        metrics.ofFunctions("dead_letters", "Dead letters in the store.", Figures::deadLetters);
+        metrics.ofFunctions("expired_events", "Events that have ever expired unread.", Figures::expired);
         metrics.ofFunctions(
                 "paused",
                 "1 if an operator has paused the function.",
@@ -44,7 +47,8 @@ final class Metrics {
         metrics.ofFunctions(
                 "failing",
                 "1 if one of its partitions reports a fault.",
-                function -> function.sample().failing() ? 1 : 0);
+                function ->
+                        function.sample().failing() || function.sample().blind().isPresent() ? 1 : 0);
         return metrics.text.toString();
     }
 
@@ -52,11 +56,12 @@ final class Metrics {
         gauge(name, help, value.map(number -> "} " + number));
     }
 
-    private void ofFunctions(String name, String help, ToDoubleFunction<FunctionView> value) {
+    private void ofFunctions(String name, String help, ToDoubleFunction<Figures> value) {
         gauge(
                 name,
                 help,
                 snapshot.functions().stream()
+                        .filter(function -> !Double.isNaN(value.applyAsDouble(function)))
                         .map(function -> ",function=" + quoted(function.sample().name()) + "} "
                                 + value.applyAsDouble(function)));
     }

@@ -19,14 +19,19 @@ public record Snapshot(
         OptionalInt wanted,
         String reason,
         boolean probeUp,
-        List<FunctionView> functions,
+        List<Figures> functions,
         List<Point> history,
         List<Logged> decisions) {
     public static final Snapshot STARTING = new Snapshot(
             "", false, OptionalInt.empty(), "The scaler has just started.", false, List.of(), List.of(), List.of());
 
-    public record FunctionView(
-            FunctionSample sample, double arriving, double completing, double capacity, int deadLetters) {}
+    public record Figures(
+            FunctionSample sample,
+            double arriving,
+            double completing,
+            double capacity,
+            long deadLetters,
+            long expired) {}
 
     /** The whole app at one time. */
     public record Point(Instant time, long backlog, double arriving, double completing, int wanted, int running) {}

@@ -1,9 +1,9 @@
 package io.millrace.simulation.internal;
 
 import io.millrace.api.Ordering;
-import io.millrace.ledger.internal.Checkpoint;
-import io.millrace.ledger.internal.GroupLedger;
-import io.millrace.ledger.internal.Ownership;
+import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.Ownership;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -23,7 +24,9 @@ public final class History {
     /** The checkpoint interval, and the time that outputs and the write itself take. */
     private static final Duration CHECKPOINT_LAG = Duration.ofSeconds(6);
 
-    record Running(Machine machine, List<SentEvent> events, Set<String> strands) {}
+    private static final String DESCRIPTIONS = "_millrace/functions/";
+
+    record Running(Machine machine, List<SentEvent> events, Ordering ordering, Set<String> strands) {}
 
     /** What is known of one partition. */
     private static final class Track {
@@ -48,12 +51,16 @@ public final class History {
     /** Redriven letters are outside any order, and are behind the checkpoint. */
     public boolean redriving;
 
+    public boolean lettersMayExpire;
+
     private final World world;
     private final SimulatedHub hub;
-    private final GroupLedger ledger;
+    private final GroupRecords ledger;
     private final Map<Integer, Track> tracks = new HashMap<>();
     private final List<Running> running = new ArrayList<>();
     private final List<String> violations = new ArrayList<>();
+    private final Map<String, List<Machine>> describers = new HashMap<>();
+    private int outOfOrder;
     private int duplicates;
     private int moves;
     private int checkpointWrites;
@@ -61,7 +68,7 @@ public final class History {
     private int mostConcurrent;
     private Duration longestPause = Duration.ZERO;
 
-    History(World world, SimulatedHub hub, GroupLedger ledger) {
+    History(World world, SimulatedHub hub, GroupRecords ledger) {
         this.world = world;
         this.hub = hub;
         this.ledger = ledger;
@@ -101,16 +108,17 @@ public final class History {
         return longestPause;
     }
 
-    Running callStarted(Machine machine, List<SentEvent> events, Ordering ordering, int maxAttempts) {
+    Running callStarted(Machine machine, List<SentEvent> events, Ordering ordering) {
         Running call = new Running(
                 machine,
                 events,
+                ordering,
                 events.stream().map(event -> strand(event, ordering)).collect(Collectors.toSet()));
         Track track = track(events.getFirst().partition);
+        check(
+                sdkHostsPresent || track.ownership.owner().startsWith(Ownership.OUR_PREFIX + machine.name + "-"),
+                () -> machine.name + " started a call in a partition of " + track.ownership.owner());
         if (!sdkHostsPresent && !redriving) {
-            check(
-                    track.ownership.owner().startsWith(Ownership.OUR_PREFIX + machine.name + "-"),
-                    () -> machine.name + " started a call in a partition of " + track.ownership.owner());
             check(
                     running.stream().noneMatch(other -> overlaps(other, call)),
                     () -> "Promise 2: a call of " + events + " overlaps another");
@@ -118,7 +126,7 @@ public final class History {
                 checkRepeat(event, track);
                 SentEvent before = predecessor(event, ordering);
                 check(
-                        before == null || events.contains(before) || before.mayBePassed(maxAttempts),
+                        before == null || events.contains(before) || before.mayBePassed(),
                         () -> "Promise 5: " + event + " was called before " + before + " was done");
             }
         }
@@ -140,6 +148,7 @@ public final class History {
                 event.failures++;
                 continue;
             }
+            checkOrder(event, call);
             duplicates += event.successes++ > 0 ? 1 : 0;
             event.outputWritten |= !emits;
             event.lastHandledBy = call.machine();
@@ -157,7 +166,11 @@ public final class History {
 
     void written(Machine machine, String name) throws IOException {
         String last = name.substring(name.lastIndexOf('/') + 1);
-        if (isCheckpoint(name)) {
+        if (name.startsWith(DESCRIPTIONS)) {
+            describers.computeIfAbsent(name, unused -> new ArrayList<>()).add(machine);
+        } else if (!name.startsWith(ledger.group().path()) && !name.contains("/dead-letters/")) {
+            return;
+        } else if (isCheckpoint(name)) {
             checkpointed(
                     machine,
                     Integer.parseInt(last),
@@ -168,8 +181,60 @@ public final class History {
                     track(Integer.parseInt(last)),
                     ledger.ownership(last).orElseThrow().value());
         } else if (name.contains("/dead-letters/")) {
-            String[] id = last.split("-", -1);
-            hub.find(id[0], Long.parseLong(id[2]), Instant.ofEpochMilli(Long.parseLong(id[1]))).deadLetter = true;
+            eventOfLetter(name).deadLetter = true;
+        }
+    }
+
+    void deleted(String name) {
+        if (name.startsWith(DESCRIPTIONS)) {
+            check(
+                    describers.getOrDefault(name, List.of()).stream()
+                            .allMatch(machine -> machine.isDead() || machine.troubled || machine.stopping),
+                    () -> "The description " + name + " was removed while a host runs that function");
+        } else if (name.contains("/dead-letters/")) {
+            SentEvent event = eventOfLetter(name);
+            event.deadLetter = false;
+            // A letter is renewed by a deletion and a write.
+            world.after(
+                    Duration.ZERO,
+                    () -> check(
+                            lettersMayExpire || event.deadLetter || event.everSucceeded || event.failures == 0,
+                            () -> "Promise 1: the letter of " + event + " was removed, though it never succeeded"));
+        }
+    }
+
+    /** How many events succeeded after a later one of their order had. */
+    public int outOfOrder() {
+        return outOfOrder;
+    }
+
+    Optional<Checkpoint> checkpoint(int partition) {
+        return Optional.ofNullable(track(partition).checkpoint);
+    }
+
+    Ownership ownership(int partition) {
+        return track(partition).ownership;
+    }
+
+    private SentEvent eventOfLetter(String name) {
+        String[] id = name.substring(name.lastIndexOf('/') + 1).split("-", -1);
+        return hub.find(id[0], Long.parseLong(id[2]), Instant.ofEpochMilli(Long.parseLong(id[1])));
+    }
+
+    /** After a crash, a successor goes through the later event again too. */
+    private void checkOrder(SentEvent event, Running call) {
+        event.everSucceeded = true;
+        if (sdkHostsPresent || redriving) {
+            return;
+        }
+        if (event.overtakenOn != null && !event.overtakenOn.troubled) {
+            outOfOrder++;
+            check(false, () -> "Promise 5: " + event + " succeeded after a later event of its order had");
+        }
+        for (SentEvent before = predecessor(event, call.ordering());
+                before != null && before.successes == 0 && before.overtakenOn == null;
+                before = predecessor(before, call.ordering())) {
+            before.overtakenOn = call.machine();
         }
     }
 
@@ -218,6 +283,7 @@ public final class History {
         for (SentEvent event : hub.sent(logOf(now), partition, continues && old != null ? old.sequenceNumber() : -1)) {
             if (rewound) {
                 event.excused = covers(now, event);
+                event.overtakenOn = null;
                 event.successes = event.excused ? event.successes : 0;
             } else if (covers(now, event) && !event.finished()) {
                 check(event.expired, () -> "Promise 1: a checkpoint passed " + event + ", which is not finished");

@@ -1,6 +1,6 @@
 package io.millrace.simulation.internal;
 
-import io.millrace.engine.internal.Loop;
+import io.millrace.common.internal.Loop;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +24,14 @@ public final class Machine implements Loop {
     boolean stalled;
 
     boolean cutOffFromStore;
+
+    /** Whether what it sends to the hub vanishes. */
+    public boolean cutOffFromHub;
+
+    /** How much longer than usual the store takes to answer it. */
+    public Duration storeDelay = Duration.ZERO;
+
+    boolean stopping;
     Duration diedAt = Duration.ZERO;
 
     Machine(World world, String name) {

@@ -1,13 +1,13 @@
 package io.millrace.simulation.internal;
 
 import io.millrace.api.Ordering;
-import io.millrace.engine.internal.Failures;
-import io.millrace.engine.internal.FunctionPolicy.Batching;
-import io.millrace.ledger.internal.DeadLetter;
-import io.millrace.ledger.internal.DeadLetters;
-import io.millrace.ledger.internal.Redrive;
-import io.millrace.processor.internal.env.Offload;
-import io.millrace.processor.internal.operator.Operator.Destination;
+import io.millrace.common.internal.Failures;
+import io.millrace.engine.internal.call.FunctionPolicy.Batching;
+import io.millrace.host.internal.env.Offload;
+import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.host.internal.records.DeadLetters;
+import io.millrace.host.internal.records.Redrive;
+import io.millrace.host.internal.trigger.Place;
 import io.millrace.simulation.internal.Simulation.Instance;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,8 +29,7 @@ import java.util.stream.Stream;
 public final class RandomRun {
     private static final Duration LOAD_TIME = Duration.ofSeconds(90);
 
-    /** Above the five minutes that each of a few bad events in a row may wait on a quiet hub. */
-    private static final Duration RECOVERY_TIME = Duration.ofMinutes(120);
+    private static final Duration RECOVERY_TIME = Duration.ofMinutes(30);
 
     /** A run's broken promises, which include any planned fault that did not happen. */
     public record Result(long seed, List<String> violations, Map<String, Integer> happenings, long fingerprint) {}
@@ -65,7 +64,7 @@ public final class RandomRun {
 
     private void play() throws IOException {
         List<Fault> menu = chooseKindOfRun();
-        IntStream.range(0, random.nextInt(1, 4)).forEach(unused -> sim.startHost());
+        IntStream.range(0, random.nextInt(1, 4)).forEach(unused -> startSomeVersion());
         sim.sendSteadily(random.nextInt(4, 12), LOAD_TIME);
         sim.runFor(Duration.ofSeconds(5));
         while (world.elapsed().compareTo(LOAD_TIME) < 0) {
@@ -84,7 +83,15 @@ public final class RandomRun {
         }
         sim.startHost();
         sim.runUntil(() -> commands.stream().allMatch(CompletableFuture::isDone), RECOVERY_TIME);
-        sim.history.check(sim.catchUp(RECOVERY_TIME), () -> "Promise 6: some partition never caught up");
+        // A bad event at the very end of a partition stays set aside until a later one shows that it is to blame.
+        for (int round = 0; round < 12 && !sim.catchUp(Duration.ofMinutes(3)); round++) {
+            sim.sendSteadily(sim.hub.partitions(), Duration.ofSeconds(11));
+            sim.runFor(Duration.ofSeconds(12));
+        }
+        sim.history.check(
+                sim.catchUp(RECOVERY_TIME),
+                () -> "Promise 6: some partition never caught up. "
+                        + sim.status().problems(Duration.ZERO));
         redrive();
         expected.forEach(effect -> sim.history.check(
                 world.happenings().containsKey(effect), () -> "The planned fault '" + effect + "' did not happen"));
@@ -134,12 +141,12 @@ public final class RandomRun {
         };
         return List.of(
                 new Fault("start", () -> {
-                    sim.startHost();
+                    startSomeVersion();
                     world.happened("start");
                 }),
                 new Fault("stop", stop),
                 new Fault("stop", () -> {
-                    sim.startHost();
+                    startSomeVersion();
                     world.after(world.millisBetween(0, 4000), stop);
                 }));
     }
@@ -206,6 +213,11 @@ public final class RandomRun {
         Predicate<SentEvent> poison = event -> event.sequenceNumber % 47 == 13;
         sim.function.throwsOn = random.nextBoolean() ? poison : event -> false;
         sim.function.rejects = random.nextBoolean() ? event -> event.sequenceNumber % 31 == 7 : event -> false;
+        // A new build rightly stays held behind more junk than its buffer can hold.
+        int junk = sim.bufferBytes < 1 << 20 ? 1 : 10;
+        sim.function.undecodable = random.nextBoolean()
+                ? event -> event.sequenceNumber % 100 >= 60 && event.sequenceNumber % 100 < 60 + junk
+                : event -> false;
         Predicate<SentEvent> usual = sim.function.throwsOn;
         return List.of(
                 new Fault("function outage", () -> {
@@ -234,9 +246,9 @@ public final class RandomRun {
                             () -> unchecked(() -> sim.appLedger().resume(sim.functionName)));
                 }),
                 new Fault("rewind", () -> {
-                    Destination to = random.nextBoolean()
-                            ? new Destination.Time(world.time().minus(world.millisBetween(0, 20_000)))
-                            : anyOf(List.of(Destination.Edge.values()));
+                    Place to = random.nextBoolean()
+                            ? new Place.Time(world.time().minus(world.millisBetween(0, 20_000)))
+                            : anyOf(List.of(Place.Edge.values()));
                     commands.add(sim.operator()
                             .rewind(Map.of(anyPartition(), to), move -> world.happened("rewound partition")));
                     world.happened("rewind");
@@ -264,6 +276,7 @@ public final class RandomRun {
     private void redrive() throws IOException {
         sim.function.throwsOn = event -> false;
         sim.function.rejects = event -> false;
+        sim.function.undecodable = event -> false;
         DeadLetters letters = sim.appLedger().deadLetters(sim.functionName);
         if (letters.list(DeadLetter.Filter.ALL).isEmpty()) {
             return;
@@ -309,5 +322,12 @@ public final class RandomRun {
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** The two versions differ in their functions. */
+    private void startSomeVersion() {
+        sim.withSecondFunction = random.nextBoolean();
+        sim.build = sim.withSecondFunction ? "2" : "1";
+        sim.startHost();
     }
 }

@@ -6,11 +6,11 @@ import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.StartPosition;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.client.internal.Subscription;
-import io.millrace.ledger.internal.Group;
-import io.millrace.ledger.internal.GroupLedger;
-import io.millrace.ledger.internal.Ownership;
-import io.millrace.ledger.internal.Stored;
-import io.millrace.processor.internal.env.Environment;
+import io.millrace.host.internal.env.Environment;
+import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.Ownership;
+import io.millrace.host.internal.records.Stored;
 import io.millrace.store.Entry;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,7 +33,7 @@ public final class SdkPeer {
     private final World world;
     private final SimulatedHub hub;
     private final Environment env;
-    private final GroupLedger ledger;
+    private final GroupRecords ledger;
     private final Map<String, Subscription> links = new TreeMap<>();
 
     SdkPeer(World world, Machine machine, Environment env, SimulatedHub hub, Group group) {
@@ -41,7 +41,7 @@ public final class SdkPeer {
         this.machine = machine;
         this.env = env;
         this.hub = hub;
-        this.ledger = new GroupLedger(env.store(), group);
+        this.ledger = new GroupRecords(env.store(), group);
         world.happened("SDK peer");
         machine.execute(this::pass);
     }

@@ -21,8 +21,9 @@ public final class SentEvent {
 
     int successes;
     int failures;
+    boolean everSucceeded;
     boolean outputWritten;
-    boolean rejected;
+
     boolean deadLetter;
     boolean expired;
 
@@ -31,6 +32,10 @@ public final class SentEvent {
 
     @Nullable
     Machine lastHandledBy;
+
+    /** Where a later event of its order succeeded while this one had not. */
+    @Nullable
+    Machine overtakenOn;
 
     Duration lastHandledAt = Duration.ZERO;
 
@@ -62,9 +67,9 @@ public final class SentEvent {
         return deadLetter;
     }
 
-    /** Whether later events of its strand may be called: its dead letter or output may still be on the way. */
-    boolean mayBePassed(int maxAttempts) {
-        return successes > 0 || finished() || expired || rejected || failures >= maxAttempts;
+    /** Whether later events of its strand may be called: it may be set aside, or its output may still be on the way. */
+    boolean mayBePassed() {
+        return successes > 0 || finished() || expired || failures > 0;
     }
 
     boolean finished() {

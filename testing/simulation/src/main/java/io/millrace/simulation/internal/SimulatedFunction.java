@@ -1,41 +1,34 @@
 package io.millrace.simulation.internal;
 
-import static java.util.Objects.requireNonNull;
-
-import io.millrace.api.Event;
 import io.millrace.api.Ordering;
-import io.millrace.engine.internal.Backoff;
-import io.millrace.engine.internal.Call;
-import io.millrace.engine.internal.FunctionPolicy;
-import io.millrace.engine.internal.FunctionPolicy.Batching;
-import io.millrace.engine.internal.Handler;
-import io.millrace.engine.internal.RetryPolicy;
-import io.millrace.engine.internal.Sink;
+import io.millrace.engine.internal.call.Call;
+import io.millrace.engine.internal.call.FunctionPolicy;
+import io.millrace.engine.internal.call.FunctionPolicy.Batching;
+import io.millrace.engine.internal.call.Handler;
+import io.millrace.engine.internal.call.RetryPolicy;
+import io.millrace.engine.internal.call.Undecodable;
+import io.millrace.spi.Sink;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The function that simulated hosts run. A test sets its fields; the policy's count for hosts started afterwards. */
 public final class SimulatedFunction {
     public static final String NAME = "work";
-    public static final RetryPolicy DEFAULT_RETRY =
-            new RetryPolicy(5, new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(10)), List.of(), List.of());
 
     public Ordering ordering = Ordering.PARTITION;
     public Batching batching = Batching.SINGLE;
     public int maxConcurrency = 256;
     public double rateLimit;
     public Duration timeout = Duration.ofMinutes(5);
-    public RetryPolicy retry = DEFAULT_RETRY;
+    public RetryPolicy retry = RetryPolicy.DEFAULT;
 
     /** How long a call takes, by its first event. */
     public Function<SentEvent, Duration> duration = event -> Duration.ofMillis(10);
@@ -45,6 +38,15 @@ public final class SimulatedFunction {
 
     public Predicate<SentEvent> rejects = event -> false;
     public Supplier<Exception> failure = () -> new IllegalStateException("It went wrong");
+    /** The events whose bodies cannot be decoded. */
+    public Predicate<SentEvent> undecodable = event -> false;
+
+    /** The events whose calls end the process. */
+    public Predicate<SentEvent> kills = event -> false;
+
+    /** The events whose outputs the output hub refuses for good. */
+    public Predicate<SentEvent> refusedOutputs = event -> false;
+
     public boolean ignoresInterrupts;
 
     /** Whether each event gives an output, with the event's key. */
@@ -67,7 +69,15 @@ public final class SimulatedFunction {
 
     FunctionPolicy policy(String name) {
         return new FunctionPolicy(
-                name, ordering, Event::partitionKey, batching, maxConcurrency, rateLimit, timeout, retry);
+                name,
+                ordering,
+                FunctionPolicy.Key.OF_THE_PARTITION,
+                batching,
+                maxConcurrency,
+                rateLimit,
+                timeout,
+                retry,
+                false);
     }
 
     Handler on(Machine machine) {
@@ -76,26 +86,43 @@ public final class SimulatedFunction {
             List<SentEvent> events = call.events().stream()
                     .map(event -> hub.find(event.partition(), event.sequenceNumber(), event.enqueuedTime()))
                     .toList();
-            History.Running running = history.callStarted(machine, events, ordering, retry.maxAttempts());
+            History.Running running = history.callStarted(machine, events, ordering);
             CompletableFuture<Void> result = new CompletableFuture<>();
-            work(machine, call, duration.apply(events.getFirst()), () -> {
-                if (call.interrupted() || events.stream().anyMatch(throwsOn)) {
-                    history.callEnded(running, List.of(), emits);
-                    result.completeExceptionally(failure.get());
-                    return;
-                }
-                for (int i = 0; i < events.size(); i++) {
-                    if (rejects.test(events.get(i))) {
-                        events.get(i).rejected = true;
-                        call.reject(call.events().get(i), failure.get());
-                    } else if (emits) {
-                        sink.emit(call, events.get(i));
-                    }
-                }
-                history.callEnded(
-                        running, events.stream().filter(rejects.negate()).toList(), emits);
-                result.complete(null);
-            });
+            work(
+                    machine,
+                    call,
+                    events.stream().allMatch(undecodable) ? Duration.ZERO : duration.apply(events.getFirst()),
+                    () -> {
+                        if (events.stream().anyMatch(kills)) {
+                            events.forEach(event -> event.failures++);
+                            machine.kill();
+                            return;
+                        }
+                        if (call.interrupted()
+                                || events.stream().anyMatch(undecodable.negate().and(throwsOn))) {
+                            history.callEnded(running, List.of(), emits);
+                            result.completeExceptionally(failure.get());
+                            return;
+                        }
+                        for (int i = 0; i < events.size(); i++) {
+                            if (undecodable.test(events.get(i))) {
+                                call.reject(
+                                        call.events().get(i),
+                                        new Undecodable(new IOException("The body is not JSON.")));
+                            } else if (rejects.test(events.get(i))) {
+                                call.reject(call.events().get(i), failure.get());
+                            } else if (emits) {
+                                call.emit(sink, events.get(i));
+                            }
+                        }
+                        history.callEnded(
+                                running,
+                                events.stream()
+                                        .filter(rejects.or(undecodable).negate())
+                                        .toList(),
+                                emits);
+                        result.complete(null);
+                    });
             return result;
         };
     }
@@ -112,44 +139,47 @@ public final class SimulatedFunction {
         });
     }
 
-    private final class OutputHub implements Sink {
+    private final class OutputHub implements Sink<SentEvent> {
         private final Machine machine;
-        private final IdentityHashMap<byte[], SentEvent> causes = new IdentityHashMap<>();
 
         OutputHub(Machine machine) {
             this.machine = machine;
         }
 
-        void emit(Call call, SentEvent event) {
-            byte[] output = encode(event.key, new byte[20], null, Map.of());
-            causes.put(output, event);
-            call.emit(this, event.key, output);
+        @Override
+        public long weigh(SentEvent cause) {
+            return 20;
         }
 
         @Override
-        public byte[] encode(
-                @Nullable String key, byte[] body, @Nullable String contentType, Map<String, Object> properties) {
-            return body;
+        public Object route(SentEvent cause) {
+            return cause.key;
         }
 
         @Override
-        public int batchBytes() {
+        public long maxBytes() {
             return 1000;
         }
 
         @Override
-        public CompletionStage<Void> write(@Nullable String key, List<byte[]> outputs) {
-            CompletableFuture<Void> accepted = new CompletableFuture<>();
+        public CompletionStage<List<Answer>> write(List<SentEvent> causes) {
             if (outputHubBusy) {
                 world.happened("busy output");
-                machine.schedule(
-                        Duration.ofMillis(5),
-                        () -> accepted.completeExceptionally(new IOException("The output hub is busy.")));
-            } else {
-                outputs.forEach(output -> history.outputWritten(requireNonNull(causes.remove(output)), ordering));
-                machine.schedule(world.millisBetween(2, 40).plus(outputDelay), () -> accepted.complete(null));
+                return machine.after(Duration.ofMillis(5))
+                        .thenApply(unused ->
+                                Sink.forAll(causes, new Answer.Failed(new IOException("The output hub is busy."))));
             }
-            return accepted;
+            List<Answer> answers = new ArrayList<>();
+            for (SentEvent cause : causes) {
+                if (refusedOutputs.test(cause)) {
+                    cause.failures++;
+                    answers.add(new Answer.Refused("The output hub will not take it."));
+                } else {
+                    history.outputWritten(cause, ordering);
+                    answers.add(Answer.WRITTEN);
+                }
+            }
+            return machine.after(world.millisBetween(2, 40).plus(outputDelay)).thenApply(unused -> answers);
         }
 
         @Override

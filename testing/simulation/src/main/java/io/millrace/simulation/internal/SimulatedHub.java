@@ -1,6 +1,8 @@
 package io.millrace.simulation.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.HubException;
@@ -11,7 +13,10 @@ import io.millrace.amqp.internal.StartPosition;
 import io.millrace.amqp.internal.Wire;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.client.internal.Subscription;
-import io.millrace.processor.internal.env.Source;
+import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.source.internal.HubLog;
+import io.millrace.source.internal.Source;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -41,7 +46,7 @@ public final class SimulatedHub {
         long first;
 
         @Nullable
-        Link reader;
+        SimulatedLink reader;
 
         long lastNumber() {
             return last == null ? -1 : last.sequenceNumber;
@@ -56,6 +61,9 @@ public final class SimulatedHub {
     /** By how many events a partition's description lags behind at each end, as users of the service have seen. */
     public int descriptionLag;
 
+    /** Where each link has asked to start. */
+    public final List<StartPosition> starts = new ArrayList<>();
+
     private final World world;
     private final List<SentEvent> sent = new ArrayList<>();
     private final Map<String, SentEvent> byId = new HashMap<>();
@@ -63,7 +71,6 @@ public final class SimulatedHub {
     private List<Log> logs = new ArrayList<>();
     private Instant createdAt;
     private boolean down;
-    private int linksOpened;
 
     SimulatedHub(World world, int partitions) {
         this.world = world;
@@ -80,7 +87,7 @@ public final class SimulatedHub {
     }
 
     public int linksOpened() {
-        return linksOpened;
+        return starts.size();
     }
 
     public SentEvent send(int partition, String key, int size) {
@@ -100,7 +107,7 @@ public final class SimulatedHub {
         byLog.computeIfAbsent(createdAt + "/" + partition, unused -> new ArrayList<>())
                 .add(event);
         byId.put(id(Integer.toString(partition), number, wire.enqueuedTime()), event);
-        Optional.ofNullable(log.reader).ifPresent(Link::deliverSoon);
+        Optional.ofNullable(log.reader).ifPresent(SimulatedLink::deliverSoon);
         return event;
     }
 
@@ -114,6 +121,11 @@ public final class SimulatedHub {
         log.first = Math.max(log.first, Math.min(first, log.lastNumber() + 1));
         log.kept.headMap(log.first).values().forEach(event -> event.expired = true);
         log.kept.headMap(log.first).clear();
+    }
+
+    /** Says that no host need handle an event, since it came before the function's start. */
+    public void excuse(SentEvent event) {
+        event.excused = true;
     }
 
     /** Drops an event from the middle, as compaction does. */
@@ -173,40 +185,114 @@ public final class SimulatedHub {
         return requireNonNull(byId.get(id(partition, sequenceNumber, enqueuedTime)));
     }
 
+    PartitionedLog logFor(Machine machine, Group group) {
+        return new HubLog(machine, sourceFor(machine), group, "", "");
+    }
+
     Source sourceFor(Machine machine) {
         return new Source() {
             @Override
             public CompletableFuture<HubProperties> describe() {
-                return ask(
-                        machine,
-                        () -> new HubProperties(
-                                createdAt,
-                                IntStream.range(0, partitions())
-                                        .mapToObj(Integer::toString)
-                                        .toList()));
+                return ask(machine, SimulatedHub.this::description);
             }
 
             @Override
             public CompletableFuture<PartitionProperties> describe(String partition) {
-                return ask(machine, () -> {
-                    Log log = logs.get(Integer.parseInt(partition));
-                    return log.last == null
-                            ? new PartitionProperties(0, -1, "-1", Instant.EPOCH)
-                            : new PartitionProperties(
-                                    Math.max(0, log.first - descriptionLag),
-                                    log.lastNumber() - descriptionLag,
-                                    log.last.wire.offset(),
-                                    log.last.wire.enqueuedTime());
-                });
+                return ask(machine, () -> description(partition));
             }
 
             @Override
             public Subscription open(String partition, StartPosition start, Subscription.Listener listener) {
-                Link link = new Link(machine, start, listener);
-                world.after(world.millisBetween(5, 30), () -> link.attach(logs.get(Integer.parseInt(partition))));
+                SimulatedLink link = new SimulatedLink(world, machine, start, listener, newLinksAreSilent);
+                world.after(world.millisBetween(5, 30), () -> attach(link, logs.get(Integer.parseInt(partition))));
                 return link;
             }
         };
+    }
+
+    /** Answers at once and takes no link, as a status command sees the hub. */
+    Source onlooker() {
+        return new Source() {
+            @Override
+            public CompletableFuture<HubProperties> describe() {
+                return down ? failedFuture(unreachable()) : completedFuture(description());
+            }
+
+            @Override
+            public CompletableFuture<PartitionProperties> describe(String partition) {
+                return completedFuture(description(partition));
+            }
+
+            @Override
+            public Subscription open(String partition, StartPosition start, Subscription.Listener listener) {
+                return new Subscription() {
+                    @Override
+                    public void request(int events) {
+                        listener.received(List.of(requireNonNull(logs.get(Integer.parseInt(partition))
+                                        .kept
+                                        .ceilingEntry(start.least()))
+                                .getValue()
+                                .wire));
+                    }
+
+                    @Override
+                    public void close() {}
+                };
+            }
+        };
+    }
+
+    private HubProperties description() {
+        return new HubProperties(
+                createdAt,
+                IntStream.range(0, partitions()).mapToObj(Integer::toString).toList());
+    }
+
+    private PartitionProperties description(String partition) {
+        Log log = logs.get(Integer.parseInt(partition));
+        return log.last == null
+                ? new PartitionProperties(0, -1, "-1", Instant.EPOCH)
+                : new PartitionProperties(
+                        Math.max(0, log.first - descriptionLag),
+                        log.lastNumber() - descriptionLag,
+                        log.last.wire.offset(),
+                        log.last.wire.enqueuedTime());
+    }
+
+    private void attach(SimulatedLink link, Log to) {
+        StartPosition start = link.start;
+        starts.add(start);
+        long number = start.annotation().equals(Wire.OFFSET)
+                ? Math.floorDiv(Long.parseLong(start.value()), 100)
+                : Long.parseLong(start.value());
+        boolean byTime = start.annotation().equals(Wire.ENQUEUED_TIME);
+        if (link.machine.cutOffFromHub) {
+            return;
+        }
+        if (down) {
+            link.fail(Kind.TRANSIENT, "Cannot connect to the hub.");
+        } else if (!byTime
+                && (number > to.lastNumber() || (refusesExpiredPositions && number >= 0 && number < to.first))) {
+            link.fail(Kind.BAD_POSITION, "The supplied position is invalid.");
+        } else if (link.isOpen()) {
+            Optional.ofNullable(to.reader)
+                    .ifPresent(old -> old.fail(
+                            Kind.STOLEN, "New receiver '" + link.machine.name + "' has taken this partition."));
+            to.reader = link;
+            link.attached(
+                    to.kept,
+                    byTime
+                            ? to.kept.values().stream()
+                                    .filter(event -> event.wire.enqueuedTime().toEpochMilli() >= start.least())
+                                    .mapToLong(event -> event.sequenceNumber)
+                                    .findFirst()
+                                    .orElse(to.lastNumber() + 1)
+                            : number + (start.inclusive() ? 0 : 1));
+        }
+    }
+
+    private static HubException unreachable() {
+        return new HubException(Kind.TRANSIENT, "Cannot connect to the hub.");
     }
 
     private static String id(String partition, long sequenceNumber, Instant enqueuedTime) {
@@ -216,10 +302,10 @@ public final class SimulatedHub {
     private <T> CompletableFuture<T> ask(Machine machine, Supplier<T> answer) {
         CompletableFuture<T> reply = new CompletableFuture<>();
         world.after(world.millisBetween(2, 15), () -> {
-            T value = down ? null : answer.get();
-            machine.schedule(world.millisBetween(2, 15), () -> {
+            T value = down || machine.cutOffFromHub ? null : answer.get();
+            machine.schedule(machine.cutOffFromHub ? Duration.ofSeconds(30) : world.millisBetween(2, 15), () -> {
                 if (value == null) {
-                    reply.completeExceptionally(new HubException(Kind.TRANSIENT, "Cannot connect to the hub."));
+                    reply.completeExceptionally(unreachable());
                 } else {
                     reply.complete(value);
                 }
@@ -228,9 +314,9 @@ public final class SimulatedHub {
         return reply;
     }
 
-    private boolean toReader(int partition, String fault, Consumer<Link> action) {
-        Link link = logs.get(partition).reader;
-        boolean open = link != null && !link.ended && !link.closed && !link.machine.isDead();
+    private boolean toReader(int partition, String fault, Consumer<SimulatedLink> action) {
+        SimulatedLink link = logs.get(partition).reader;
+        boolean open = link != null && link.isOpen() && !link.machine.isDead();
         if (link != null && open) {
             action.accept(link);
             world.happened(fault);
@@ -242,105 +328,5 @@ public final class SimulatedHub {
         logs.stream()
                 .flatMap(log -> Stream.ofNullable(log.reader))
                 .forEach(link -> link.fail(Kind.TRANSIENT, "The connection was lost."));
-    }
-
-    private final class Link implements Subscription {
-        private static final Duration LATENCY = Duration.ofMillis(3);
-
-        private final Machine machine;
-        private final StartPosition start;
-        private final Listener listener;
-        private @Nullable Log log;
-        private long next;
-        private int credit;
-        private boolean delivering;
-        private boolean silent = newLinksAreSilent;
-        private boolean ended;
-        private boolean closed;
-
-        Link(Machine machine, StartPosition start, Listener listener) {
-            this.machine = machine;
-            this.start = start;
-            this.listener = listener;
-        }
-
-        void attach(Log to) {
-            linksOpened++;
-            long number = start.annotation().equals(Wire.OFFSET)
-                    ? Math.floorDiv(Long.parseLong(start.value()), 100)
-                    : Long.parseLong(start.value());
-            boolean byTime = start.annotation().equals(Wire.ENQUEUED_TIME);
-            if (down) {
-                fail(Kind.TRANSIENT, "Cannot connect to the hub.");
-            } else if (!byTime
-                    && (number > to.lastNumber() || (refusesExpiredPositions && number >= 0 && number < to.first))) {
-                fail(Kind.BAD_POSITION, "The supplied position is invalid.");
-            } else if (!closed) {
-                Optional.ofNullable(to.reader)
-                        .ifPresent(old ->
-                                old.fail(Kind.STOLEN, "New receiver '" + machine.name + "' has taken this partition."));
-                to.reader = this;
-                log = to;
-                next = byTime
-                        ? to.kept.values().stream()
-                                .filter(event -> event.wire.enqueuedTime().toEpochMilli() >= start.least())
-                                .mapToLong(event -> event.sequenceNumber)
-                                .findFirst()
-                                .orElse(to.lastNumber() + 1)
-                        : number + (start.inclusive() ? 0 : 1);
-                tell(listener::opened);
-                deliverSoon();
-            }
-        }
-
-        @Override
-        public void request(int events) {
-            credit += events;
-            deliverSoon();
-        }
-
-        @Override
-        public void close() {
-            closed = true;
-        }
-
-        void deliverSoon() {
-            if (!delivering) {
-                delivering = true;
-                world.after(LATENCY, this::deliver);
-            }
-        }
-
-        void fail(Kind kind, String message) {
-            if (!ended) {
-                ended = true;
-                tell(() -> listener.failed(new HubException(kind, message)));
-            }
-        }
-
-        private void deliver() {
-            delivering = false;
-            if (log == null || ended || closed || silent) {
-                return;
-            }
-            List<WireEvent> batch = log.kept.tailMap(next).values().stream()
-                    .limit(Math.min(credit, 200))
-                    .map(event -> event.wire)
-                    .toList();
-            if (!batch.isEmpty()) {
-                credit -= batch.size();
-                next = batch.getLast().sequenceNumber() + 1;
-                tell(() -> listener.received(batch));
-                deliverSoon();
-            }
-        }
-
-        private void tell(Runnable news) {
-            machine.schedule(LATENCY, () -> {
-                if (!closed) {
-                    news.run();
-                }
-            });
-        }
     }
 }

@@ -1,7 +1,8 @@
 package io.millrace.simulation.internal;
 
-import io.millrace.processor.internal.env.Environment;
-import io.millrace.processor.internal.env.Offload;
+import io.millrace.host.internal.env.Environment;
+import io.millrace.host.internal.env.Offload;
+import io.millrace.host.internal.env.Timings;
 import io.millrace.store.Entry;
 import io.millrace.store.Store;
 import io.millrace.store.internal.MemoryStore;
@@ -33,6 +34,9 @@ public final class SimulatedStore {
 
     /** Takes the fence away, to show that the history checker notices. */
     public boolean checkpointsAreUnconditional;
+
+    /** Takes the functions out of what a starting host says of itself, to show that the checker finds the race for descriptions. */
+    public boolean membersHideTheirFunctions;
 
     private final World world;
     private final History history;
@@ -69,14 +73,23 @@ public final class SimulatedStore {
         return late.size();
     }
 
+    /** As deleting the container does. */
+    public void deleteEverything() {
+        records.list("").forEach(entry -> records.delete(entry.name(), Entry.ANY_VERSION));
+    }
+
     public int callsBy(Machine machine) {
         return callsByMachine.getOrDefault(machine.name, 0);
     }
 
     Environment environmentOf(Machine machine) {
         Offload network = new Network(machine);
-        return new Environment(
-                machine, new Client(machine), network, network, network, network, machine, world.random.split());
+        return Environment.of(
+                machine,
+                new Client(machine),
+                new Environment.Threads(machine, network, network, network, network, machine),
+                Timings.USUAL,
+                world.random.split());
     }
 
     /** What one piece of work does in the store happens at one instant, even if it is several calls. */
@@ -96,7 +109,9 @@ public final class SimulatedStore {
                 }
                 fail(down ? "store outage" : "host cut off", reply, world.millisBetween(5, 500));
             } else if (flakiness == 0 || world.random.nextDouble() >= flakiness) {
-                world.after(world.millisBetween(2, 15), () -> perform(work, reply, world.millisBetween(2, 15)));
+                world.after(
+                        world.millisBetween(2, 15),
+                        () -> perform(work, reply, world.millisBetween(2, 15).plus(machine.storeDelay)));
             } else {
                 misbehave(work, reply);
             }
@@ -164,18 +179,32 @@ public final class SimulatedStore {
 
         @Override
         public Optional<String> create(String name, Map<String, String> metadata, byte[] body) throws IOException {
-            return write(name, () -> counted().create(name, metadata, body));
+            return write(name, () -> counted().create(name, sabotaged(metadata), body));
         }
 
         @Override
         public Optional<String> update(String name, Map<String, String> metadata, String version) throws IOException {
             boolean unconditional = checkpointsAreUnconditional && History.isCheckpoint(name);
-            return write(name, () -> counted().update(name, metadata, unconditional ? Entry.ANY_VERSION : version));
+            return write(
+                    name,
+                    () -> counted().update(name, sabotaged(metadata), unconditional ? Entry.ANY_VERSION : version));
         }
 
         @Override
         public boolean delete(String name, String version) {
-            return counted().delete(name, version);
+            boolean deleted = counted().delete(name, version);
+            if (deleted) {
+                history.deleted(name);
+            }
+            return deleted;
+        }
+
+        private Map<String, String> sabotaged(Map<String, String> metadata) {
+            Map<String, String> written = new HashMap<>(metadata);
+            written.replaceAll((key, value) -> membersHideTheirFunctions
+                    ? value.replaceFirst("\"functions\":\\[[^]]*]", "\"functions\":[]")
+                    : value);
+            return written;
         }
 
         private Optional<String> write(String name, Supplier<Optional<String>> write) throws IOException {

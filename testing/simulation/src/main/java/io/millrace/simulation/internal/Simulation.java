@@ -1,16 +1,26 @@
 package io.millrace.simulation.internal;
 
-import io.millrace.ledger.internal.AppLedger;
-import io.millrace.ledger.internal.Group;
-import io.millrace.ledger.internal.GroupLedger;
-import io.millrace.ledger.internal.PublishedFunction;
-import io.millrace.processor.internal.Host;
-import io.millrace.processor.internal.HostHealth;
-import io.millrace.processor.internal.HostOptions;
-import io.millrace.processor.internal.HostedFunction;
-import io.millrace.processor.internal.operator.Operator;
-import io.millrace.processor.internal.partition.PartitionObserver;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.Engine;
+import io.millrace.engine.internal.call.FunctionPolicy;
+import io.millrace.engine.internal.call.Handler;
+import io.millrace.host.internal.Host;
+import io.millrace.host.internal.HostHealth;
+import io.millrace.host.internal.HostOptions;
+import io.millrace.host.internal.function.HostedFunction;
+import io.millrace.host.internal.operator.Operator;
+import io.millrace.host.internal.partition.PartitionObserver;
+import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.view.AppReader;
+import io.millrace.host.internal.view.AppView;
+import io.millrace.source.internal.HubLog;
 import io.millrace.store.internal.MemoryStore;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,12 +29,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
-/** One function on one hub, with as many hosts as a test starts. A test may set the public fields before it starts one. */
+/** An app with as many hosts as a test starts. One function is watched, and some versions of the app have a second. A test may set the public fields before it starts one. */
 public final class Simulation {
+    private static final Group SECOND_GROUP = new Group("ns", "Second", "$Default");
+
     /** A host on its machine. */
     public record Instance(Machine machine, Host host) {
         /** As SIGTERM does. */
         public void stop() {
+            machine.stopping = true;
             host.stop().thenRun(machine::exit);
         }
     }
@@ -34,45 +47,57 @@ public final class Simulation {
     public final SimulatedStore store;
     public final SimulatedFunction function;
     public final History history;
-    public final GroupLedger ledger;
+    public final GroupRecords ledger;
     public final List<String> warnings = LogCapture.begin();
 
     public String app = "app";
     public String functionName = SimulatedFunction.NAME;
     public Group group = new Group("ns", "Readings", "$Default");
     public HostedFunction.Settings settings = HostedFunction.Settings.DEFAULTS;
+    public String build = "1";
+    public boolean withSecondFunction;
     public PartitionObserver observer = PartitionObserver.NONE;
     public long bufferBytes = 64 << 20;
     public Duration drainTime = Duration.ofSeconds(20);
 
     private final List<Instance> instances = new ArrayList<>();
+    private final SimulatedHub secondHub;
     private int machines;
 
     public Simulation(long seed, int partitions) {
         world = new World(seed);
         MemoryStore records = new MemoryStore(world::time);
-        ledger = new GroupLedger(records, group);
+        ledger = new GroupRecords(records, group);
         hub = new SimulatedHub(world, partitions);
         history = new History(world, hub, ledger);
         store = new SimulatedStore(world, records, history);
         function = new SimulatedFunction(world, hub, history);
+        secondHub = new SimulatedHub(world, 1);
+        new StallCheck(this);
     }
 
     public Instance startHost() {
         Machine machine = machine("host");
-        HostedFunction hosted = new HostedFunction(
+        List<HostedFunction> hosted = new ArrayList<>();
+        Handler handler = function.on(machine);
+        hosted.add(new HostedFunction(
                 function.policy(functionName),
-                group,
-                "",
-                hub.sourceFor(machine),
-                () -> function.on(machine),
+                hub.logFor(machine, group),
+                () -> handler,
                 Optional.empty(),
                 observer,
-                settings);
+                settings));
+        if (withSecondFunction) {
+            hosted.add(HostedFunction.plain(
+                    FunctionPolicy.plain("second"),
+                    secondHub.logFor(machine, SECOND_GROUP),
+                    call -> completedFuture(true)));
+        }
         Host host = new Host(
                 store.environmentOf(machine),
-                new HostOptions(app, machine.name, bufferBytes, drainTime),
-                List.of(hosted));
+                Engine.create(machine, bufferBytes, 64 << 20, world.random.split()),
+                new HostOptions(app, build, machine.name, drainTime),
+                hosted);
         host.start();
         instances.add(new Instance(machine, host));
         return instances.getLast();
@@ -88,12 +113,32 @@ public final class Simulation {
         Machine machine = machine("operator");
         return new Operator(
                 store.environmentOf(machine),
-                new PublishedFunction(app, functionName, "", group, false),
-                hub.sourceFor(machine));
+                PublishedFunction.of(app, functionName, group),
+                hub.logFor(machine, group));
     }
 
-    public AppLedger appLedger() {
-        return new AppLedger(store.records, app);
+    /** What {@code millrace status} would find now. */
+    public AppView status() {
+        Machine machine = new Machine(world, "status");
+        try {
+            return new AppReader(
+                            store.records,
+                            described -> new HubLog(
+                                    machine,
+                                    (described.name().equals("second") ? secondHub : hub).onlooker(),
+                                    described.group(),
+                                    "",
+                                    ""),
+                            Runnable::run,
+                            app)
+                    .readAll();
+        } catch (IOException | InterruptedException inMemory) {
+            throw new IllegalStateException(inMemory);
+        }
+    }
+
+    public AppRecords appLedger() {
+        return new AppRecords(store.records, app);
     }
 
     public List<Instance> liveHosts() {
@@ -126,6 +171,10 @@ public final class Simulation {
     /** Says whether every partition came to be checkpointed at its end in time. */
     public boolean catchUp(Duration limit) {
         return runUntil(history::caughtUp, limit);
+    }
+
+    public List<String> faults(Instance instance) {
+        return health(instance).faults().stream().map(Problem::text).toList();
     }
 
     public HostHealth health(Instance instance) {

@@ -3,18 +3,21 @@ package io.millrace.simulation.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.api.Ordering;
-import io.millrace.engine.internal.Backoff;
-import io.millrace.engine.internal.FunctionPolicy.Batching;
-import io.millrace.engine.internal.RetryPolicy;
-import io.millrace.ledger.internal.DeadLetter;
-import io.millrace.processor.internal.HostedFunction;
-import io.millrace.processor.internal.Start;
+import io.millrace.common.internal.Backoff;
+import io.millrace.engine.internal.call.FunctionPolicy.Batching;
+import io.millrace.engine.internal.call.RetryPolicy;
+import io.millrace.host.internal.function.HostedFunction;
+import io.millrace.host.internal.function.Start;
+import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.host.internal.trigger.Place;
 import io.millrace.simulation.internal.Simulation.Instance;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -23,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureTest extends Scenario {
-    private static final Backoff BACKOFF = SimulatedFunction.DEFAULT_RETRY.backoff();
+    private static final Backoff BACKOFF = RetryPolicy.DEFAULT.backoff();
 
     @ParameterizedTest
     @ValueSource(ints = {1, 100})
@@ -62,7 +65,7 @@ class FailureTest extends Scenario {
         sim.runFor(seconds(120));
 
         assertThat(checkpoint(0).sequenceNumber()).isEqualTo(36);
-        assertThat(sim.health(host).faults()).singleElement().asString().contains("dead letter cannot be stored");
+        assertThat(sim.faults(host)).singleElement().asString().contains("dead letter cannot be stored");
         sim.store.refusesWrites = name -> false;
         catchUp();
         assertThat(deadLetters()).hasSize(1);
@@ -71,7 +74,7 @@ class FailureTest extends Scenario {
     @Test
     void aStopDuringAnEndlessRetryLeavesThatEventFirstInLine() throws IOException {
         hubWith(1);
-        sim.function.retry = new RetryPolicy(RetryPolicy.UNLIMITED, BACKOFF, List.of(), List.of());
+        sim.function.retry = retry(RetryPolicy.UNLIMITED, BACKOFF, List.of(), List.of());
         sim.function.throwsOn = event -> event.sequenceNumber == 3;
         List<SentEvent> events = sim.send(10);
         Instance host = sim.startHost();
@@ -89,7 +92,7 @@ class FailureTest extends Scenario {
 
     @ParameterizedTest
     @CsvSource({"PARTITION, 1, 1", "PARTITION, 8, 100", "KEY, 4, 1", "NONE, 4, 1"})
-    void aMinuteWithoutTheDatabaseCostsAtMostOneDeadLetter(Ordering ordering, int partitions, int batchSize)
+    void aMinuteWithoutTheDatabaseLeavesNoDeadLetter(Ordering ordering, int partitions, int batchSize)
             throws IOException {
         hubWith(partitions);
         sim.function.ordering = ordering;
@@ -98,44 +101,58 @@ class FailureTest extends Scenario {
         sim.send(50);
         catchUp();
 
+        sim.function.failure = ConnectException::new;
         sim.function.throwsOn = event -> true;
         sim.sendSteadily(17, seconds(60));
         sim.runFor(seconds(60));
-        assertThat(sim.health(host).faults()).anyMatch(fault -> fault.contains("held as an outage"));
+        assertThat(sim.faults(host)).anyMatch(fault -> fault.contains("set aside as for an outage"));
         assertThat(sim.health(host).ready()).isTrue();
         sim.function.throwsOn = event -> false;
         runUntil(() -> handled() > 50, seconds(15));
         catchUp();
 
-        assertThat(deadLetters()).hasSizeLessThanOrEqualTo(1);
-        assertThat(handled()).isEqualTo(sim.hub.sent().size() - deadLetters().size());
+        assertThat(deadLetters()).isEmpty();
+        assertEachHandledOnce(sim.hub.sent());
     }
 
     @Test
-    void anOutageCostsOneDeadLetterHoweverManyHostsThereAre() throws IOException {
+    void anOutageLeavesNoDeadLetterThoughHostsComeAndGo() throws IOException {
         hubWith(8);
         IntStream.range(0, 4).forEach(unused -> sim.startHost());
         sim.send(80);
         catchUp();
-        sim.runFor(seconds(10));
-
+        sim.function.failure = ConnectException::new;
         sim.function.throwsOn = event -> true;
         sim.send(1000);
         sim.runFor(seconds(60));
+        assertThat(deadLetters()).as("shown meanwhile").isNotEmpty();
+        stop(sim.liveHosts().getFirst());
+        sim.liveHosts().getFirst().machine().kill();
+        sim.runFor(seconds(60));
 
-        assertThat(deadLetters()).hasSize(1);
+        sim.function.throwsOn = event -> false;
+        catchUp();
+
+        assertThat(deadLetters()).isEmpty();
+        assertEachHandledOnce(sim.hub.sent());
     }
 
     @Test
-    void withNoSuccessAnywhereOneEventInFiveMinutesIsGivenUp() throws IOException {
+    void aLoneBadEventIsShownAtOnceAndGivenUpWhenALaterOneSucceeds() throws IOException {
         hubWith(1);
-        sim.function.throwsOn = event -> true;
-        sim.send(100);
-
+        sim.function.undecodable = event -> event.sequenceNumber == 0;
+        sim.send(1);
         sim.startHost();
-        sim.runFor(Duration.ofMinutes(12));
+        sim.runFor(seconds(5));
+        assertThat(deadLetters()).hasSize(1);
+        assertThat(checkpoint(0).sequenceNumber()).isEqualTo(-1);
+        assertThat(sim.status().functions().getFirst().backlog()).contains(0L);
+        assertThat(sim.faults(sim.liveHosts().getFirst())).isEmpty();
 
-        assertThat(deadLetters()).hasSize(3);
+        sim.send(1);
+        catchUp();
+
+        assertThat(deadLetters()).hasSize(1);
     }
 
     @Test
@@ -172,7 +189,7 @@ class FailureTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 30})
-    void aBuildThatRejectsEverythingIsHeldAfterAHundredDeadLetters(int batchSize) throws IOException {
+    void aBuildThatRejectsEverythingIsHeld(int batchSize) throws IOException {
         hubWith(4);
         sim.function.batching = new Batching(batchSize, 1 << 20, Duration.ZERO);
         sim.function.rejects = event -> true;
@@ -181,8 +198,9 @@ class FailureTest extends Scenario {
         Instance host = sim.startHost();
         sim.runFor(seconds(120));
 
-        assertThat(deadLetters()).hasSizeBetween(100, 101);
-        assertThat(sim.health(host).faults()).hasSize(4).allMatch(fault -> fault.contains("bad deploy"));
+        assertThat(deadLetters()).hasSizeBetween(1, 100);
+        assertThat(checkpoint(0).sequenceNumber()).isEqualTo(-1);
+        assertThat(sim.faults(host)).hasSize(4).allMatch(fault -> fault.contains("bad deploy"));
     }
 
     @Test
@@ -203,9 +221,9 @@ class FailureTest extends Scenario {
     @Test
     void aCauseToAbortOnIsTriedOnceAndACauseToWaitOnForEver() throws IOException {
         hubWith(1);
-        sim.function.retry =
-                new RetryPolicy(5, BACKOFF, List.of(ArithmeticException.class), List.of(IOException.class));
-        sim.function.throwsOn = event -> true;
+        sim.function.retry = retry(5, BACKOFF, List.of(ArithmeticException.class), List.of(IOException.class));
+        sim.send(1);
+        sim.function.throwsOn = event -> event.sequenceNumber > 0;
         sim.function.failure = () -> new RuntimeException(new ArithmeticException());
         SentEvent aborted = sim.send(1).getFirst();
         sim.startHost();
@@ -217,7 +235,7 @@ class FailureTest extends Scenario {
 
         assertThat(aborted.failures()).isOne();
         assertThat(waiting.failures()).isGreaterThan(100);
-        assertThat(deadLetters()).extracting(DeadLetter::sequenceNumber).containsExactly(0L);
+        assertThat(deadLetters()).extracting(DeadLetter::sequenceNumber).containsExactly(1L);
     }
 
     @ParameterizedTest
@@ -233,7 +251,7 @@ class FailureTest extends Scenario {
         sim.runFor(seconds(340));
 
         assertThat(sim.hub.sent()).filteredOn(event -> event.partition != 7).allMatch(event -> event.successes() == 1);
-        assertThat(sim.health(host).faults())
+        assertThat(sim.faults(host))
                 .singleElement()
                 .asString()
                 .contains("partition 7", "vent 2 ", "timeout of 300000 ms");
@@ -250,7 +268,7 @@ class FailureTest extends Scenario {
 
         sim.runFor(seconds(60));
         assertThat(checkpoint(0).sequenceNumber()).isEqualTo(-1);
-        assertThat(sim.health(host).faults()).isNotEmpty().allMatch(fault -> fault.contains("the output hub"));
+        assertThat(sim.faults(host)).isNotEmpty().allMatch(fault -> fault.contains("the output hub"));
         sim.function.outputHubBusy = false;
         catchUp();
 
@@ -267,16 +285,16 @@ class FailureTest extends Scenario {
         Instance host = sim.startHost();
 
         sim.runFor(seconds(70));
-        assertThat(sim.health(host).faults()).singleElement().asString().contains("the output hub", "no answer");
+        assertThat(sim.faults(host)).singleElement().asString().contains("the output hub", "no answer");
 
         catchUp();
-        assertThat(sim.health(host).faults()).isEmpty();
+        assertThat(sim.faults(host)).isEmpty();
     }
 
     @Test
     void anEventThatIsHandedBackToWaitForItsNextOwnerIsNoFailureToWarnOf() {
         hubWith(1);
-        sim.function.retry = new RetryPolicy(5, BACKOFF, List.of(), List.of(IOException.class));
+        sim.function.retry = retry(5, BACKOFF, List.of(), List.of(IOException.class));
         sim.function.throwsOn = event -> true;
         sim.function.failure = IOException::new;
         sim.function.duration = event -> seconds(10);
@@ -293,15 +311,54 @@ class FailureTest extends Scenario {
     @Test
     void deadLettersAreKeptUntilTheirRetentionEnds() throws IOException {
         hubWith(1);
-        sim.settings = new HostedFunction.Settings(Start.Fixed.OLDEST, "", "", Optional.of(Duration.ofHours(1)));
-        sim.function.rejects = event -> true;
-        sim.send(1);
+        sim.settings = new HostedFunction.Settings(
+                Start.Fixed.OLDEST, true, "", Optional.of(Duration.ofHours(1)), Optional.empty());
+        sim.history.lettersMayExpire = true;
+        sim.function.rejects = event -> event.sequenceNumber == 1;
+        sim.send(2);
         sim.startHost();
-
         sim.runFor(Duration.ofMinutes(59));
         assertThat(deadLetters()).hasSize(1);
         sim.runFor(Duration.ofMinutes(12));
 
         assertThat(deadLetters()).isEmpty();
+    }
+
+    @Test
+    void failuresThatTheSettingsSayToWaitOnUseUpNoAttempt() throws IOException {
+        hubWith(2);
+        sim.function.retry = retry(5, RetryPolicy.DEFAULT.backoff(), List.of(), List.of(IOException.class));
+        SentEvent bad = sim.hub.send(0, "bad", 10);
+        sim.function.throwsOn = bad::equals;
+        sim.function.failure = () -> bad.failures() <= 4 ? new IOException() : new IllegalStateException();
+        sim.sendSteadily(10, seconds(120));
+        sim.startHost();
+
+        catchUp();
+
+        assertThat(bad.failures()).isEqualTo(4 + 5);
+    }
+
+    @Test
+    void anEventThatFailsAgainAfterARewindHasItsLetterRenewed() throws IOException {
+        hubWith(1);
+        sim.function.rejects = event -> event.sequenceNumber == 1;
+        sim.send(3);
+        sim.startHost();
+        catchUp();
+        long first = deadLetters().getFirst().failedAt();
+
+        sim.runFor(seconds(600));
+        sim.operator().rewind(Map.of("0", Place.Edge.START), move -> {});
+        sim.runFor(seconds(30));
+
+        assertThat(deadLetters())
+                .singleElement()
+                .extracting(DeadLetter::failedAt)
+                .matches(at -> at > first + 600_000);
+        assertThat(sim.appLedger()
+                        .deadLetters("work")
+                        .removeOlderThan(sim.world.time().minusSeconds(300)))
+                .isZero();
     }
 }

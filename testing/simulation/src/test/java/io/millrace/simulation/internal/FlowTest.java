@@ -3,8 +3,8 @@ package io.millrace.simulation.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.api.Ordering;
-import io.millrace.engine.internal.FunctionPolicy.Batching;
-import io.millrace.engine.internal.Mark;
+import io.millrace.engine.internal.call.FunctionPolicy.Batching;
+import io.millrace.engine.internal.call.Mark;
 import io.millrace.simulation.internal.Simulation.Instance;
 import java.io.IOException;
 import java.time.Duration;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.api.Ordering;
-import io.millrace.engine.internal.RetryPolicy;
-import io.millrace.ledger.internal.DeadLetter;
-import io.millrace.ledger.internal.Redrive;
-import io.millrace.processor.internal.operator.Operator.Destination;
-import io.millrace.processor.internal.operator.Operator.Move;
+import io.millrace.engine.internal.call.RetryPolicy;
+import io.millrace.host.internal.operator.Operator.Move;
+import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.host.internal.records.Redrive;
+import io.millrace.host.internal.trigger.Place;
 import io.millrace.simulation.internal.Simulation.Instance;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -53,10 +53,7 @@ class OperatorTest extends Scenario {
         }
         int calls = sim.history.calls();
 
-        finish(sim.operator()
-                        .rewind(
-                                Map.of("0", new Destination.SequenceNumber(90), "1", Destination.Edge.START),
-                                moves::add))
+        finish(sim.operator().rewind(Map.of("0", new Place.SequenceNumber(90), "1", Place.Edge.START), moves::add))
                 .join();
         sim.startHost();
         catchUp();
@@ -73,7 +70,7 @@ class OperatorTest extends Scenario {
         sim.startSdkPeer();
         sim.runFor(seconds(5));
 
-        assertThatThrownBy(finish(sim.operator().rewind(Map.of("0", Destination.Edge.START), moves::add))::join)
+        assertThatThrownBy(finish(sim.operator().rewind(Map.of("0", Place.Edge.START), moves::add))::join)
                 .hasMessageContaining("An Azure SDK host");
 
         assertThat(moves).isEmpty();
@@ -83,8 +80,7 @@ class OperatorTest extends Scenario {
     void aSkipFreesAWaitingPartitionAndKeepsWhatFinishedBeyond() throws IOException {
         hubWith(1);
         sim.function.ordering = Ordering.KEY;
-        sim.function.retry =
-                new RetryPolicy(RetryPolicy.UNLIMITED, SimulatedFunction.DEFAULT_RETRY.backoff(), List.of(), List.of());
+        sim.function.retry = retry(RetryPolicy.UNLIMITED, RetryPolicy.DEFAULT.backoff(), List.of(), List.of());
         sim.function.throwsOn = event -> event.sequenceNumber == 3;
         sim.send(100);
         sim.startHost();
@@ -103,8 +99,9 @@ class OperatorTest extends Scenario {
     @Test
     void aRedriveTriesEachLetterOnceAtItsRateEvenAcrossAMove() throws IOException {
         hubWith(2);
-        sim.function.rejects = event -> true;
         List<SentEvent> events = sim.send(40);
+        sim.function.rejects = events::contains;
+        sim.send(2);
         Instance host = sim.startHost();
         catchUp();
         sim.history.redriving = true;
@@ -122,6 +119,24 @@ class OperatorTest extends Scenario {
         assertThat(List.of(done.done(), done.succeeded(), done.failed())).isEqualTo(List.of(true, 38, 2));
         assertThat(events).allMatch(event -> event.successes() + event.failures() == 2);
         assertThat(deadLetters()).extracting(DeadLetter::failures).containsExactly(2, 2);
+    }
+
+    @Test
+    void aRedriveRunsEachLetterOnThePartitionsOwner() throws IOException {
+        hubWith(4);
+        sim.function.rejects = event -> event.sequenceNumber > 0;
+        sim.startHost();
+        sim.startHost();
+        sim.runFor(seconds(10));
+        List<SentEvent> events = sim.send(24);
+        catchUp();
+
+        sim.history.redriving = true;
+        sim.function.rejects = event -> false;
+        sim.appLedger().putRedrive("r", Redrive.request("work", DeadLetter.Filter.ALL, 100), null);
+        sim.runFor(seconds(15));
+
+        assertEachHandledOnce(events);
     }
 
     private <T> CompletableFuture<T> finish(CompletableFuture<T> command) {

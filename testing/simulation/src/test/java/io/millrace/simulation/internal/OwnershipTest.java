@@ -3,9 +3,9 @@ package io.millrace.simulation.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.api.Ordering;
-import io.millrace.engine.internal.RetryPolicy;
-import io.millrace.ledger.internal.Ownership;
-import io.millrace.processor.internal.partition.PartitionObserver;
+import io.millrace.engine.internal.call.RetryPolicy;
+import io.millrace.host.internal.partition.PartitionObserver;
+import io.millrace.host.internal.records.Ownership;
 import io.millrace.simulation.internal.Simulation.Instance;
 import io.millrace.store.Entry;
 import java.io.IOException;
@@ -181,13 +181,13 @@ class OwnershipTest extends Scenario {
     @Test
     void aHostThatLosesAPartitionMakesNoFurtherAttemptAtItsEvent() throws IOException {
         hubWith(1);
-        sim.function.retry =
-                new RetryPolicy(RetryPolicy.UNLIMITED, SimulatedFunction.DEFAULT_RETRY.backoff(), List.of(), List.of());
+        sim.function.retry = retry(RetryPolicy.UNLIMITED, RetryPolicy.DEFAULT.backoff(), List.of(), List.of());
         sim.function.throwsOn = event -> true;
         SentEvent event = sim.send(1).getFirst();
         sim.startHost();
         runUntil(() -> event.failures() == 3, seconds(20));
 
+        sim.history.sdkHostsPresent = true;
         sim.ledger.putOwnership("0", new Ownership("an-sdk-host", ""), Entry.ANY_VERSION);
         sim.hub.steal(0);
         sim.runFor(seconds(100));
@@ -209,7 +209,7 @@ class OwnershipTest extends Scenario {
         int calls = sim.history.calls();
         sim.runFor(seconds(35));
         assertThat(sim.history.calls()).isEqualTo(calls);
-        assertThat(sim.health(host).faults()).anyMatch(fault -> fault.contains("503"));
+        assertThat(sim.faults(host)).anyMatch(fault -> fault.contains("503"));
         assertThat(sim.health(host).ready()).isTrue();
         sim.runFor(seconds(30));
         catchUp();
@@ -217,7 +217,7 @@ class OwnershipTest extends Scenario {
         assertEachHandledOnce(sim.hub.sent());
         assertThat(sim.history.moves()).isEqualTo(moves);
         assertThat(sim.warnings).noneMatch(warning -> warning.contains("taken over"));
-        assertThat(sim.health(host).faults()).isEmpty();
+        assertThat(sim.faults(host)).isEmpty();
     }
 
     @Test
@@ -275,7 +275,7 @@ class OwnershipTest extends Scenario {
 
         sim.runFor(seconds(60));
 
-        assertThat(sim.health(host).faults()).singleElement().asString().contains("partition 0", "503");
+        assertThat(sim.faults(host)).singleElement().asString().contains("partition 0", "503");
         assertThat(sim.store.callsBy(host.machine())).isLessThan(200);
         sim.store.refusesWrites = name -> false;
         catchUp();

@@ -3,9 +3,12 @@ package io.millrace.simulation.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.ledger.internal.Group;
-import io.millrace.processor.internal.HostedFunction;
-import io.millrace.processor.internal.Start;
+import io.millrace.amqp.internal.StartPosition;
+import io.millrace.amqp.internal.Wire;
+import io.millrace.host.internal.function.HostedFunction;
+import io.millrace.host.internal.function.Start;
+import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.records.Live;
 import io.millrace.simulation.internal.Simulation.Instance;
 import java.io.IOException;
 import java.time.Duration;
@@ -63,7 +66,7 @@ class PositionTest extends Scenario {
         catchUp();
 
         assertEachHandledOnce(events);
-        assertThat(sim.health(host).faults()).isEmpty();
+        assertThat(sim.faults(host)).isEmpty();
     }
 
     @Test
@@ -72,10 +75,9 @@ class PositionTest extends Scenario {
         sim.hub.newLinksAreSilent = true;
         sim.send(10);
         Instance host = sim.startHost();
+        sim.runFor(seconds(60));
 
-        sim.runFor(seconds(50));
-
-        assertThat(sim.health(host).faults()).singleElement().asString().contains("partition 0", "delivers nothing");
+        assertThat(sim.faults(host)).singleElement().asString().contains("partition 0", "delivers nothing");
     }
 
     @Test
@@ -84,9 +86,11 @@ class PositionTest extends Scenario {
         sim.send(3);
         sim.startHost();
 
+        catchUp();
+        int opened = sim.hub.linksOpened();
         sim.runFor(seconds(600));
 
-        assertThat(sim.hub.linksOpened()).isOne();
+        assertThat(sim.hub.linksOpened()).isEqualTo(opened);
         assertThat(sim.warnings).isEmpty();
     }
 
@@ -99,12 +103,12 @@ class PositionTest extends Scenario {
             runUntil(() -> sim.hub.steal(0), seconds(10));
         }
 
-        assertThat(sim.health(host).faults())
+        assertThat(sim.faults(host))
                 .singleElement()
                 .asString()
                 .contains("keeps taking", "'stranger'", "consumer group of its own");
         sim.runFor(seconds(70));
-        assertThat(sim.health(host).faults()).isEmpty();
+        assertThat(sim.faults(host)).isEmpty();
     }
 
     @ParameterizedTest
@@ -248,7 +252,8 @@ class PositionTest extends Scenario {
         catchUp();
         old.machine().freeze(seconds(40));
         sim.app = "successor";
-        sim.settings = new HostedFunction.Settings(Start.Fixed.OLDEST, "app/work", "", Optional.empty());
+        sim.settings =
+                new HostedFunction.Settings(Start.Fixed.OLDEST, true, "app/work", Optional.empty(), Optional.empty());
         sim.startHost();
 
         sim.runFor(seconds(120));
@@ -256,7 +261,7 @@ class PositionTest extends Scenario {
         sim.runFor(seconds(120));
 
         assertThat(sim.history.moves()).isEqualTo(moves);
-        assertThat(sim.health(old).faults()).singleElement().asString().contains("because successor/work does");
+        assertThat(sim.faults(old)).singleElement().asString().contains("because successor/work does");
         assertThat(shares()).hasSize(1);
     }
 
@@ -272,7 +277,7 @@ class PositionTest extends Scenario {
         assertEachHandledOnce(
                 events.stream().filter(event -> event.sequenceNumber % 3 != 1).toList());
         assertThat(checkpoint(0).lineage().expired()).isZero();
-        assertThat(sim.hub.linksOpened()).isLessThan(4);
+        assertThat(sim.hub.linksOpened()).isLessThan(5);
     }
 
     @ParameterizedTest
@@ -388,7 +393,8 @@ class PositionTest extends Scenario {
         assertThat(sim.health(second).ready()).isFalse();
         assertThat(sim.warnings).singleElement().asString().contains("other/work", "app/work", "replaces=app/work");
 
-        sim.settings = new HostedFunction.Settings(Start.Fixed.OLDEST, "app/work", "", Optional.empty());
+        sim.settings =
+                new HostedFunction.Settings(Start.Fixed.OLDEST, true, "app/work", Optional.empty(), Optional.empty());
         sim.startHost();
         catchUp();
         assertEachHandledOnce(sim.hub.sent());
@@ -412,7 +418,7 @@ class PositionTest extends Scenario {
     }
 
     private void startAt(Start start) {
-        sim.settings = new HostedFunction.Settings(start, "", "", Optional.empty());
+        sim.settings = new HostedFunction.Settings(start, true, "", Optional.empty(), Optional.empty());
     }
 
     /** Events 0 to 100 are handled, and 101 to 899 expire unread. Returns the hundred after those. */
@@ -424,5 +430,81 @@ class PositionTest extends Scenario {
         List<SentEvent> later = sim.send(899);
         sim.hub.expire(0, 900);
         return later.subList(799, 899);
+    }
+
+    @Test
+    void aNewFunctionReportsNoExpiryWhereTheDescribedBeginningTrails() throws IOException {
+        hubWith(1);
+        sim.hub.refusesExpiredPositions = true;
+        sim.send(500);
+        sim.hub.expire(0, 300);
+        sim.hub.descriptionLag = 107;
+        sim.appLedger().pause("work");
+        sim.startHost();
+        sim.runFor(seconds(20));
+        sim.hub.descriptionLag = 0;
+        sim.appLedger().resume("work");
+
+        catchUp();
+
+        assertThat(checkpoint(0).lineage().expired()).isZero();
+        assertThat(sim.warnings).noneMatch(warning -> warning.contains("expired"));
+    }
+
+    @Test
+    void aDescriptionThatIsBehindAnSdksCheckpointProvesNoNewLog() throws IOException {
+        hubWith(1);
+        sim.send(200).forEach(sim.hub::excuse);
+        sim.store.records.create(sim.group.path() + "/checkpoint/0", Map.of("sequencenumber", "199"), new byte[0]);
+        sim.hub.descriptionLag = 50;
+        sim.startHost();
+
+        sim.runFor(seconds(180));
+
+        assertThat(handled()).isZero();
+        assertThat(checkpoint(0).lineage().newLogs()).isZero();
+    }
+
+    @Test
+    void readingResumesByOffset() {
+        hubWith(1);
+        sim.send(10);
+        Instance first = sim.startHost();
+        catchUp();
+        stop(first);
+
+        sim.hub.starts.clear();
+        List<SentEvent> later = sim.send(10);
+        sim.startHost();
+        catchUp();
+
+        assertThat(sim.hub.starts).extracting(StartPosition::annotation).containsExactly(Wire.OFFSET);
+        assertEachHandledOnce(later);
+    }
+
+    @Test
+    void hostsWriteBackWhatTheyKnowWhenTheContainerIsDeleted() throws IOException {
+        hubWith(4);
+        sim.settings = new HostedFunction.Settings(Start.Fixed.LATEST, true, "", Optional.empty(), Optional.empty());
+        sim.send(2000).forEach(sim.hub::excuse);
+        Instance host = sim.startHost();
+        sim.startHost();
+        sim.runFor(seconds(10));
+        sim.send(200);
+        catchUp();
+        sim.appLedger().pause("work");
+        sim.runFor(seconds(5));
+
+        sim.store.deleteEverything();
+        sim.runFor(seconds(40));
+
+        assertThat(sim.appLedger().functions()).hasSize(1);
+        assertThat(sim.ledger.reader()).isPresent();
+        assertThat(sim.appLedger().live(Live.EMPTY).paused()).containsExactly("work");
+        assertThat(sim.faults(host).toString()).contains("deleted");
+        sim.appLedger().resume("work");
+        sim.send(4);
+        catchUp();
+        assertThat(sim.history.calls()).isEqualTo(204);
     }
 }

@@ -40,7 +40,8 @@ class RandomRunTest {
                         "busy output",
                         "rewound partition",
                         "skipped event",
-                        "redrive");
+                        "redrive",
+                        "stall");
     }
 
     @Test
@@ -59,6 +60,12 @@ class RandomRunTest {
     @Test
     void withoutTheDrainAPlannedMoveRepeatsWork() {
         assertThat(firstViolation("Promise 2", sim -> sim.drainTime = Duration.ZERO))
+                .isPresent();
+    }
+
+    @Test
+    void ifStartingHostsHideTheirFunctionsADescriptionIsLost() {
+        assertThat(firstViolation("was removed while a host runs", sim -> sim.store.membersHideTheirFunctions = true))
                 .isPresent();
     }
 

@@ -2,20 +2,23 @@ package io.millrace.simulation.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.ledger.internal.Checkpoint;
-import io.millrace.ledger.internal.DeadLetter;
+import io.millrace.common.internal.Backoff;
+import io.millrace.engine.internal.call.RetryPolicy;
+import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.simulation.internal.Simulation.Instance;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 
 /** What scenario tests share. Besides its own assertions, each must leave every promise unbroken. */
 abstract class Scenario {
-    private static final long SEED = Long.getLong("seed", 1);
+    static final long SEED = Long.getLong("seed", 1);
 
     Simulation sim;
 
@@ -31,6 +34,14 @@ abstract class Scenario {
 
     static Duration seconds(long seconds) {
         return Duration.ofSeconds(seconds);
+    }
+
+    static RetryPolicy retry(
+            int maxAttempts,
+            Backoff backoff,
+            List<Class<? extends Throwable>> abortOn,
+            List<Class<? extends Throwable>> waitOn) {
+        return new RetryPolicy(maxAttempts, backoff, abortOn, waitOn, Set.of());
     }
 
     void catchUp() {

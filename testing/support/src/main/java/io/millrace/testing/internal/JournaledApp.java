@@ -7,6 +7,8 @@ import java.util.stream.Stream;
 
 /** Starts processes of the app whose functions benchmarks and process tests run. */
 public final class JournaledApp {
+    public static final String JAR = Child.inProject("testing/apps/plain/target/quarkus-app/quarkus-run.jar");
+
     private JournaledApp() {}
 
     /** Runs one function, with settings as environment variables, and health on a free loopback port. */
@@ -20,7 +22,7 @@ public final class JournaledApp {
                 connection,
                 "MILLRACE_STORAGE",
                 storage));
-        Stream<String> jar = Stream.of("-jar", Child.inProject("benchmarks/app/target/quarkus-app/quarkus-run.jar"));
+        Stream<String> jar = Stream.of("-jar", JAR);
         return Child.java(
                 environment, Stream.concat(Stream.of(javaOptions), jar).toArray(String[]::new));
     }

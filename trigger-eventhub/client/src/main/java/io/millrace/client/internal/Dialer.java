@@ -1,8 +1,8 @@
 package io.millrace.client.internal;
 
 import io.millrace.access.internal.Network;
+import io.millrace.amqp.internal.ByteStream;
 import io.millrace.amqp.internal.ConnectionString;
-import io.millrace.amqp.internal.Duct;
 import io.millrace.amqp.internal.Wire;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.WebSocketClient;
@@ -23,11 +23,11 @@ final class Dialer {
 
     private Dialer() {}
 
-    static Supplier<io.vertx.core.Future<Duct>> to(ConnectionString namespace, Network network, Vertx vertx) {
+    static Supplier<io.vertx.core.Future<ByteStream>> to(ConnectionString namespace, Network network, Vertx vertx) {
         if (!namespace.webSockets()) {
             NetClient client = vertx.createNetClient(
                     secured(new NetClientOptions().setHostnameVerificationAlgorithm("HTTPS"), namespace, network));
-            return () -> client.connect(namespace.port(), namespace.host()).map(Duct::of);
+            return () -> client.connect(namespace.port(), namespace.host()).map(ByteStream::of);
         }
         WebSocketClient client = vertx.createWebSocketClient(secured(
                 new WebSocketClientOptions().setVerifyHost(true).setMaxFrameSize(MAX_WEB_SOCKET_FRAME),
@@ -40,7 +40,7 @@ final class Dialer {
                         .setURI(Wire.WEB_SOCKET_PATH)
                         .addSubProtocol(Wire.WEB_SOCKET_PROTOCOL))
                 .timeout(2L * CONNECT_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)
-                .map(Duct::of);
+                .map(ByteStream::of);
     }
 
     private static <T extends ClientOptionsBase> T secured(T options, ConnectionString namespace, Network network) {

@@ -37,7 +37,7 @@ final class Errors {
                 switch (kind) {
                     case UNAUTHORIZED ->
                         namespace.authentication() instanceof Authentication.Entra entra
-                                ? "%s refused %s for the hub '%s' (%s) Give it the role Azure Event Hubs Data Receiver or Data Sender there."
+                                ? "%s refused %s for the hub '%s' (%s) Give it the role Azure Event Hubs Data Receiver or Data Sender on the hub or its namespace. A role on a consumer group alone may not let it learn the hub's partitions."
                                         .formatted(namespace, entra.identity(), hub, reason)
                                 : "%s refused the key for the hub '%s' (%s) Check SharedAccessKeyName and SharedAccessKey in the connection string, and that its policy may listen or send."
                                         .formatted(namespace, hub, reason);

@@ -7,9 +7,11 @@ import io.millrace.amqp.internal.HubException.Kind;
 import io.millrace.amqp.internal.Transfers;
 import io.millrace.amqp.internal.Wire;
 import java.util.ArrayDeque;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -23,6 +25,10 @@ import org.apache.qpid.proton.engine.Sender;
 
 /** A link for sending to a hub or to one partition. */
 final class EventSender implements LinkOwner {
+    /** As the outcome of one transfer, these say that its message is at fault. On a link, they would be about its address. */
+    private static final Set<Kind> ABOUT_THE_MESSAGE =
+            EnumSet.of(Kind.NOT_ALLOWED, Kind.BAD_POSITION, Kind.NO_SUCH_PARTITION);
+
     private record Unsent(byte[] message, CompletableFuture<Void> accepted) {}
 
     private final HubConnection connection;
@@ -58,6 +64,12 @@ final class EventSender implements LinkOwner {
         return attached;
     }
 
+    long sizeLimit() {
+        long limit = requireNonNullElse(link.getRemoteMaxMessageSize(), UnsignedLong.ZERO)
+                .longValue();
+        return limit > 0 ? limit : Long.MAX_VALUE;
+    }
+
     boolean hasEnded() {
         return ended;
     }
@@ -87,7 +99,11 @@ final class EventSender implements LinkOwner {
         if (delivery.getRemoteState() instanceof Accepted) {
             accepted.complete(null);
         } else if (delivery.getRemoteState() instanceof Rejected rejected) {
-            accepted.completeExceptionally(Errors.of(connection.namespace, hub, rejected.getError()));
+            HubException error = connection.error(hub, rejected.getError());
+            accepted.completeExceptionally(
+                    ABOUT_THE_MESSAGE.contains(error.kind())
+                            ? new HubException(Kind.REJECTED, String.valueOf(error.getMessage()))
+                            : error);
         } else {
             accepted.completeExceptionally(
                     new HubException(Kind.TRANSIENT, "The hub '" + hub + "' did not take a batch."));
@@ -108,14 +124,8 @@ final class EventSender implements LinkOwner {
     }
 
     private void transfer(Unsent unsent) {
-        long limit = requireNonNullElse(link.getRemoteMaxMessageSize(), UnsignedLong.ZERO)
-                .longValue();
-        if (limit > 0 && unsent.message().length > limit) {
-            unsent.accepted()
-                    .completeExceptionally(new HubException(
-                            Kind.TOO_LARGE,
-                            "A message of %d bytes is over the limit of %d bytes of the hub '%s'. Make it smaller, or store it elsewhere and send its address."
-                                    .formatted(unsent.message().length, limit, hub)));
+        if (unsent.message().length > sizeLimit()) {
+            unsent.accepted().completeExceptionally(HubException.tooLarge(unsent.message().length, sizeLimit(), hub));
         } else {
             awaitingOutcome.put(
                     Transfers.send(link, nextTag++, Wire.BATCH_FORMAT, unsent.message()), unsent.accepted());

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.amqp.internal.Authentication;
+import io.millrace.amqp.internal.ByteStream;
 import io.millrace.amqp.internal.ConnectionString;
-import io.millrace.amqp.internal.Duct;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
 import org.jspecify.annotations.Nullable;
 
-/** One connection to a namespace, for any of its hubs. Any thread may call it. Futures fail with {@link HubException}. */
+/** A namespace, and any of its hubs. Any thread may call it. Futures fail with {@link HubException}. */
 public final class HubClient {
     /** A batch size that every tier accepts, with room for the envelope. */
     public static final int SAFE_BATCH_BYTES = 200_000;
@@ -39,9 +39,12 @@ public final class HubClient {
     private final EventLoop loop;
     private final ConnectionString namespace;
     private final ClientOptions options;
-    private final Supplier<io.vertx.core.Future<Duct>> dialer;
+    private final Supplier<io.vertx.core.Future<ByteStream>> dialer;
     private final TokenSource tokens;
-    private @Nullable CompletableFuture<HubConnection> connection;
+    private final Reconnecting reading = new Reconnecting();
+
+    /** A send that gets no answer ends its connection, which must not cost every receiver its link. */
+    private final Reconnecting sending = new Reconnecting();
 
     public HubClient(EventLoop loop, ConnectionString namespace, ClientOptions options) {
         this.loop = loop;
@@ -51,15 +54,25 @@ public final class HubClient {
         this.tokens = TokenSource.of(namespace, options, loop);
     }
 
-    /** Connects and puts a token, which any right on the hub allows. */
-    public CompletableFuture<?> checkAccess(String hub) {
-        return loop.submit(() -> authorized(hub, hub));
+    public EventLoop loop() {
+        return loop;
     }
 
-    /** Opens a link for sending, which takes the right to send, and sends nothing on it. */
-    public CompletableFuture<?> checkSending(String hub) {
-        return loop.submit(() -> authorized(hub, hub)
-                .thenCompose(open -> open.timed(open.sender(hub, hub).attached())));
+    public ConnectionString namespace() {
+        return namespace;
+    }
+
+    /** Connects and puts a token, which any right on the hub allows. */
+    public CompletableFuture<?> checkAccess(String hub) {
+        return loop.submit(() -> sending.authorized(hub, hub));
+    }
+
+    /** The most bytes that a hub takes in one batch. Asking opens a link, which takes the right to send. */
+    public CompletableFuture<Long> sizeLimit(String hub) {
+        return loop.submit(() -> sending.authorized(hub, hub).thenCompose(open -> {
+            EventSender sender = open.sender(hub, hub);
+            return open.timed(sender.attached()).thenApply(unused -> sender.sizeLimit());
+        }));
     }
 
     public CompletableFuture<HubProperties> hub(String hub) {
@@ -91,7 +104,7 @@ public final class HubClient {
     /** Call it on the loop. The listener hears nothing before this returns. */
     public Subscription subscribe(Subscription.Request request, Subscription.Listener listener) {
         PartitionReceiver receiver = new PartitionReceiver(request, options.name(), listener);
-        authorized(request.hub(), request.address())
+        reading.authorized(request.hub(), request.address())
                 .whenCompleteAsync(
                         (open, failure) -> {
                             if (failure == null) {
@@ -115,7 +128,7 @@ public final class HubClient {
 
     private CompletableFuture<Void> send(String hub, String address, @Nullable String key, List<byte[]> events) {
         byte[] batch = EventEncoder.batch(key, events);
-        return loop.submit(() -> authorized(hub, address)
+        return loop.submit(() -> sending.authorized(hub, address)
                 .thenCompose(open -> open.timed(open.sender(hub, address).send(batch)))
                 .exceptionallyCompose(this::afterThrottling));
     }
@@ -131,9 +144,10 @@ public final class HubClient {
     }
 
     private CompletableFuture<Map<?, ?>> read(String hub, Map<String, Object> what) {
-        // The request carries its own token, and a role for one consumer group could put none for the whole hub.
+        // The request carries its own token. Where a role on one consumer group is enough for that, none could be put
+        // for the hub.
         boolean byRole = namespace.authentication() instanceof Authentication.Entra;
-        return loop.submit(() -> (byRole ? connected() : authorized(hub, hub))
+        return loop.submit(() -> (byRole ? reading.connected() : reading.authorized(hub, hub))
                         .thenCompose(open -> open.tokens.forReading(hub).thenCompose(token -> {
                             Map<String, Object> request = new HashMap<>(what);
                             request.putAll(Map.of("operation", "READ", "name", hub, "security_token", token.text()));
@@ -145,24 +159,10 @@ public final class HubClient {
                                 : Map.of());
     }
 
-    private CompletableFuture<HubConnection> authorized(String hub, String address) {
-        return connected()
-                .thenCompose(open -> open.tokens.authorize(hub, address).thenApply(unused -> open));
-    }
-
-    private CompletableFuture<HubConnection> connected() {
-        if (connection == null
-                || connection.isCompletedExceptionally()
-                || (connection.isDone() && connection.join().isClosed())) {
-            connection = connect();
-        }
-        return connection;
-    }
-
     private CompletableFuture<HubConnection> connect() {
         CompletableFuture<HubConnection> connected = new CompletableFuture<>();
         dialer.get()
-                .onSuccess(duct -> connected.complete(new HubConnection(loop, duct, namespace, tokens, options)))
+                .onSuccess(stream -> connected.complete(new HubConnection(loop, stream, namespace, tokens, options)))
                 .onFailure(failure -> connected.completeExceptionally(Errors.unreachable(namespace, failure)));
         return connected;
     }
@@ -178,5 +178,24 @@ public final class HubClient {
                     HubException.Kind.TRANSIENT, "The hub's description of itself has no usable " + name + ".");
         }
         return type.cast(requireNonNull(value));
+    }
+
+    /** A connection that is made when it is first used, and again after it has ended. */
+    private final class Reconnecting {
+        private @Nullable CompletableFuture<HubConnection> connection;
+
+        CompletableFuture<HubConnection> authorized(String hub, String address) {
+            return connected()
+                    .thenCompose(open -> open.tokens.authorize(hub, address).thenApply(unused -> open));
+        }
+
+        CompletableFuture<HubConnection> connected() {
+            if (connection == null
+                    || connection.isCompletedExceptionally()
+                    || (connection.isDone() && connection.join().isClosed())) {
+                connection = connect();
+            }
+            return connection;
+        }
     }
 }

@@ -1,9 +1,9 @@
 package io.millrace.client.internal;
 
 import io.millrace.amqp.internal.AnonymousSasl;
+import io.millrace.amqp.internal.ByteStream;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.DirectLink;
-import io.millrace.amqp.internal.Duct;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
@@ -44,12 +44,13 @@ final class HubConnection implements Pump.Listener {
     private @Nullable HubException closure;
     private boolean lastReadWasLate;
 
-    HubConnection(EventLoop loop, Duct duct, ConnectionString namespace, TokenSource source, ClientOptions options) {
+    HubConnection(
+            EventLoop loop, ByteStream stream, ConnectionString namespace, TokenSource source, ClientOptions options) {
         this.loop = loop;
         this.namespace = namespace;
         this.timeout = options.timeout();
         this.tokens = new Tokens(this, source, loop, options.clock());
-        this.pump = new Pump(loop, duct, IDLE_TIMEOUT, AnonymousSasl::request, this);
+        this.pump = new Pump(loop, stream, IDLE_TIMEOUT, AnonymousSasl::request, this);
         Connection connection = pump.connection();
         connection.setHostname(namespace.host());
         connection.setContainer(UUID.randomUUID().toString());
@@ -120,7 +121,7 @@ final class HubConnection implements Pump.Listener {
     }
 
     private <T> CompletableFuture<T> timed(CompletableFuture<T> answer, Consumer<String> giveUp) {
-        Runnable cancel = loop.schedule(
+        Runnable cancel = loop.timer(
                 timeout, () -> giveUp.accept("a request got no answer within " + timeout.toSeconds() + " s"));
         answer.whenComplete((result, failure) -> cancel.run());
         return answer;
@@ -128,6 +129,15 @@ final class HubConnection implements Pump.Listener {
 
     DirectLink claim(String linkName, DirectLink.Messages messages) {
         return pump.shortcut().claim(linkName, messages);
+    }
+
+    /** Words an error of the service. After a refusal, the tokens are put again before they are next relied on. */
+    HubException error(String hub, @Nullable ErrorCondition condition) {
+        HubException error = Errors.of(namespace, hub, condition);
+        if (error.kind() == Kind.UNAUTHORIZED) {
+            tokens.doubt(hub);
+        }
+        return error;
     }
 
     void flushSoon() {
@@ -184,7 +194,7 @@ final class HubConnection implements Pump.Listener {
         session.close();
         LinkOwner owner = owners.remove(session);
         if (owner != null) {
-            owner.ended(Errors.of(namespace, owner.hub(), error));
+            owner.ended(error(owner.hub(), error));
         }
     }
 }

@@ -1,16 +1,20 @@
 package io.millrace.client.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.azure.core.credential.AccessToken;
+import com.azure.core.credential.TokenCredential;
+import com.azure.core.credential.TokenRequestContext;
 import io.millrace.amqp.internal.Authentication;
 import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.EventLoop;
+import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.SasToken;
-import java.time.Duration;
+import io.millrace.amqp.internal.Wire;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a namespace's tokens, on the loop. */
 interface TokenSource {
@@ -33,14 +37,25 @@ interface TokenSource {
                     return completedFuture(new Token(
                             "servicebus.windows.net:sastoken", token.text(), Instant.ofEpochSecond(token.expiresAt())));
                 };
-            case Authentication.Entra entra ->
-                new EntraTokens(options.access().credential(entra.identity()), options.clock(), loop);
+            case Authentication.Entra entra -> {
+                // One token serves every audience.
+                TokenCredential credential = options.access().credential(entra.identity(), options.clock());
+                yield audience -> {
+                    var token = credential
+                            .getToken(new TokenRequestContext().addScopes(Wire.ENTRA_AUDIENCE + "/.default"))
+                            .toFuture();
+                    return token.handleAsync(TokenSource::jwt, token.isDone() ? Runnable::run : loop);
+                };
+            }
         };
     }
 
-    /** When a token is worth replacing: after a quarter of what is left of it, so that several tries may fail unnoticed. */
-    static Instant renewalTime(Token token, Instant now) {
-        return now.plus(Collections.max(List.of(
-                Duration.ofSeconds(1), Duration.between(now, token.expiry()).dividedBy(4))));
+    private static Token jwt(@Nullable AccessToken token, @Nullable Throwable failure) {
+        if (token == null) {
+            throw new HubException(
+                    HubException.Kind.UNAUTHORIZED,
+                    String.valueOf(requireNonNull(failure).getMessage()));
+        }
+        return new Token("jwt", token.getToken(), token.getExpiresAt().toInstant());
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.client.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.millrace.access.internal.Access;
 import io.millrace.amqp.internal.Authentication;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.Wire;
@@ -34,12 +35,16 @@ final class Tokens {
         loop.schedule(CHECK_INTERVAL, this::renew);
     }
 
-    /** A key opens a whole hub. A role may be for one consumer group, so the service must be told which address is meant. */
+    /** A key opens a whole hub. A role is checked for the very address, as Microsoft's clients have it. */
     CompletableFuture<?> authorize(String hub, String address) {
         boolean byRole = connection.namespace.authentication() instanceof Authentication.Entra;
         return byAudience
                 .computeIfAbsent(audience(byRole ? address : hub), audience -> new Claim(hub, audience))
                 .accepted();
+    }
+
+    void doubt(String hub) {
+        byAudience.values().stream().filter(claim -> claim.hub.equals(hub)).forEach(claim -> claim.inForce = null);
     }
 
     /** The token that a management read carries. */
@@ -103,9 +108,9 @@ final class Tokens {
                     audience,
                     "expiration",
                     Date.from(token.expiry()));
-            Instant next = TokenSource.renewalTime(token, clock.instant());
+            Instant next = Access.renewalTime(token.expiry(), clock.instant());
             // A refused token is not worth putting again each second.
-            renewAt = inForce == null ? Instant.MAX : next;
+            renewAt = renewAt.equals(Instant.MAX) ? Instant.MAX : next;
             return connection.request(Wire.CBS, hub, request, token.text()).thenRun(() -> {
                 inForce = token;
                 renewAt = next;

@@ -1,8 +1,9 @@
 package io.millrace.localhub.internal;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.millrace.amqp.internal.Duct;
+import io.millrace.amqp.internal.ByteStream;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.SharedKey;
@@ -73,7 +74,7 @@ public final class LocalHub implements Closeable {
                     socket -> Peer.serve(
                             namespace,
                             loop,
-                            Duct.of(socket),
+                            ByteStream.of(socket),
                             socket.remoteAddress().hostAddress()));
             httpPort = listenForHttp(listeners.httpPort());
             kafkaPort = listeners.kafkaPort().isEmpty()
@@ -124,6 +125,15 @@ public final class LocalHub implements Closeable {
                         first.rule(),
                         first.key().equals(KEY.key()) ? KEY.key() : "YOUR_KEY",
                         options.listeners().tls().isPresent() ? "" : ";UseDevelopmentEmulator=true");
+    }
+
+    /** Has every connection's tokens stop counting, as the service's may at any time. */
+    public void forgetTokens() {
+        loop.submit(() -> {
+                    namespace.forgetTokens();
+                    return completedFuture(true);
+                })
+                .join();
     }
 
     public int port() {

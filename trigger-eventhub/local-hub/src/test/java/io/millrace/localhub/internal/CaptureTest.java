@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.millrace.access.internal.Settings;
+import io.millrace.amqp.internal.EventEncoder;
+import io.millrace.amqp.internal.WireEvent;
 import io.millrace.localhub.internal.config.ConfigFile;
+import io.millrace.localhub.internal.log.FileLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -72,6 +76,21 @@ class CaptureTest {
                 .extracting(record -> record.get("SequenceNumber"))
                 .containsExactly(2L);
         assertThat(file("20/00/05")).hasContent("the closed window");
+    }
+
+    @Test
+    void aPropertyThatIsNullIsKept() throws IOException {
+        start();
+        hub.close();
+        try (FileLog log = new FileLog(folder.resolve("hub/orders/0"))) {
+            log.append(
+                    List.of(new WireEvent(
+                            EventEncoder.event(null, new byte[3000], null, Collections.singletonMap("note", null)))),
+                    null,
+                    START);
+        }
+        start();
+        assertThat(awaitFile("20/00/05").getFirst().get("Properties")).hasToString("{note=null}");
     }
 
     private void start() throws IOException {

@@ -31,12 +31,15 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -136,7 +139,12 @@ class KafkaEndpointTest {
                             record -> HexFormat.of()
                                     .formatHex(
                                             record.headers().lastHeader("note").value()))
-                    .containsExactly(tuple(0L, "é", null, "6869"), tuple(1L, "other", "body", "a1026869"));
+                    .containsExactly(tuple(0L, "é", null, "6869"), tuple(1L, null, "body", "a1026869"));
+            assertThat(records.getLast()
+                            .headers()
+                            .lastHeader("x-opt-partition-key")
+                            .value())
+                    .endsWith("other".getBytes(UTF_8));
             assertThat(consumer.offsetsForTimes(Map.of(FIRST, records.getFirst().timestamp()))
                             .get(FIRST)
                             .offset())
@@ -146,6 +154,7 @@ class KafkaEndpointTest {
                 EventLog.Cursor cursor = log.seek(StartPosition.OLDEST)) {
             WireEvent event = new WireEvent(cursor.next());
             assertThat(event.systemProperties().get("x-opt-kafka-key")).isEqualTo("é".getBytes(UTF_8));
+            assertThat(event.partitionKey()).isEmpty();
             assertThat(event.properties().get("note")).isEqualTo("hi".getBytes(UTF_8));
         }
     }
@@ -181,6 +190,22 @@ class KafkaEndpointTest {
             assertThat(consumer.committed(Set.of(new TopicPartition("missing", 0)))
                             .values())
                     .allMatch(Objects::isNull);
+        }
+    }
+
+    @Test
+    void aTimeThatIsSpecialOnlyToLaterVersionsIsRefusedRatherThanTakenForTheOldest() throws Exception {
+        hub.send("orders", null, new byte[1]).join();
+        try (Admin admin = Admin.create(settings(Map.of("default.api.timeout.ms", 5000, "request.timeout.ms", 5000)))) {
+            assertThat(admin.listOffsets(Map.of(FIRST, OffsetSpec.latest()))
+                            .all()
+                            .get()
+                            .get(FIRST)
+                            .offset())
+                    .isOne();
+            assertThatThrownBy(admin.listOffsets(Map.of(FIRST, OffsetSpec.forTimestamp(-9)))
+                            .all()::get)
+                    .hasCauseInstanceOf(UnsupportedVersionException.class);
         }
     }
 

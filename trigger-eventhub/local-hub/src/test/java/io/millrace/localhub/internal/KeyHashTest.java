@@ -2,7 +2,7 @@ package io.millrace.localhub.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.localhub.internal.model.KeyHash;
+import io.millrace.amqp.internal.KeyHash;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -47,9 +47,10 @@ class LocalHubTest {
     }
 
     @Test
-    void anHttpSendKeepsItsBodyKeyAndTypedProperties() throws IOException {
+    void anHttpSendKeepsItsBodyKeyContentTypeAndTypedProperties() throws IOException {
         signed().header("BrokerProperties", "{\"PartitionKey\":\"user-1\"}")
                 .headers("count", "3", "note", "3 apples", "quoted", "\"3\"")
+                .contentType("application/x-protobuf")
                 .body(new byte[] {0, -1})
                 .post("/orders/messages?timeout=60")
                 .then()
@@ -58,6 +59,7 @@ class LocalHubTest {
         WireEvent event = stored(1).getFirst();
         assertThat(event.body()).containsExactly(0, -1);
         assertThat(event.partitionKey()).contains("user-1");
+        assertThat(event.contentType().orElseThrow()).startsWith("application/x-protobuf");
         assertThat(event.properties()).isEqualTo(Map.of("count", 3, "note", "3 apples", "quoted", "3"));
     }
 

@@ -91,6 +91,7 @@ public record FunctionApp(Settings app) implements Settings {
                         .map(least -> TimeSpans.asSetting(
                                 "maxWaitTime",
                                 host(HostJson.HUBS + "maxWaitTime").orElse("00:01:00")));
+            case "resume" -> host(HostJson.HUBS + "enableCheckpointing");
             case "start" -> host(HostJson.HUBS + "initialOffsetOptions:type").map(this::start);
             default -> Optional.empty();
         };

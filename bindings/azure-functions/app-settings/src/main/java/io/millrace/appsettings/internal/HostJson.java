@@ -25,7 +25,7 @@ public record HostJson(Map<String, String> settings, List<String> functions, Lis
 
     private static final Pattern USED = Pattern.compile(
             "(?i)functionTimeout|extensions:queues:messageEncoding|" + HUBS
-                    + "(maxEventBatchSize|eventProcessorOptions:maxBatchSize|minEventBatchSize|maxWaitTime|initialOffsetOptions:(type|enqueuedTimeUtc)|transportType|webProxy)");
+                    + "(maxEventBatchSize|eventProcessorOptions:maxBatchSize|minEventBatchSize|maxWaitTime|initialOffsetOptions:(type|enqueuedTimeUtc)|enableCheckpointing|transportType|webProxy)");
 
     public static HostJson read(Path file) throws IOException {
         Map<String, String> settings = new TreeMap<>();

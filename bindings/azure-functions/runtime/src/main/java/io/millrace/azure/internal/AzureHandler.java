@@ -5,11 +5,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.microsoft.azure.functions.OutputBinding;
-import io.millrace.engine.internal.Call;
-import io.millrace.engine.internal.Handler;
-import io.millrace.engine.internal.Incoming;
+import io.millrace.engine.internal.call.Call;
+import io.millrace.engine.internal.call.Handler;
+import io.millrace.engine.internal.call.Incoming;
 import io.millrace.functions.internal.FunctionDescription;
-import io.millrace.functions.internal.Inlet;
+import io.millrace.spi.Inlet;
 import io.millrace.store.internal.StorageErrors;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;

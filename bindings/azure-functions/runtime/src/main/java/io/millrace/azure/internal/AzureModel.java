@@ -3,13 +3,13 @@ package io.millrace.azure.internal;
 import static java.util.stream.Collectors.joining;
 
 import com.microsoft.azure.functions.spi.inject.FunctionInstanceInjector;
-import io.millrace.engine.internal.Handler;
-import io.millrace.engine.internal.RetryPolicy;
-import io.millrace.eventhub.internal.Connections;
-import io.millrace.functions.internal.Binding;
+import io.millrace.engine.internal.call.Handler;
+import io.millrace.engine.internal.call.RetryPolicy;
+import io.millrace.functions.internal.AppSettings;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.ProgrammingModel;
 import io.millrace.functions.internal.Wiring;
+import io.millrace.spi.Binding;
 import jakarta.inject.Singleton;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -31,12 +31,10 @@ public class AzureModel implements ProgrammingModel {
     /** The kind of an input that is a {@code @BindingName}. */
     public static final String METADATA = "metadata";
 
-    private final Connections connections;
     private final Targets targets;
     private @Nullable FunctionInstanceInjector injector;
 
-    AzureModel(Connections connections, Targets targets) {
-        this.connections = connections;
+    AzureModel(Targets targets) {
         this.targets = targets;
     }
 
@@ -53,7 +51,8 @@ public class AzureModel implements ProgrammingModel {
         method.setAccessible(true);
         Type[] types = method.getGenericParameterTypes();
         boolean many = function.input().batch();
-        TriggerMetadata metadata = new TriggerMetadata(connections.group(trigger));
+        TriggerMetadata metadata =
+                new TriggerMetadata(wiring.configured().trigger().group());
         String name = trigger.attribute("functionName");
         Expressions expressions = new Expressions(name, metadata);
 
@@ -63,12 +62,13 @@ public class AzureModel implements ProgrammingModel {
                         index,
                         binding.kind().equals(METADATA)
                                 ? metadata.parameter(binding.attribute("value"), types[index], many)::apply
-                                : blob(targets.origin(binding, expressions), types[index])));
+                                : blob(targets.origin(AppSettings.resolve(binding), expressions), types[index])));
         Map<Integer, Targets.Destination> outputs = new TreeMap<>();
         function.outputs()
-                .forEach((index, binding) -> outputs.put(index, targets.destination(binding, expressions, wiring)));
+                .forEach((index, binding) ->
+                        outputs.put(index, targets.destination(AppSettings.resolve(binding), expressions, wiring)));
         Bodies bodies = new Bodies(types[function.input().index()], many, trigger.attribute("dataType"));
-        int attempts = wiring.policy().retry().maxAttempts();
+        int attempts = wiring.configured().policy().retry().maxAttempts();
         var shared = new CallContext.Shared(
                 name,
                 Logger.getLogger("Function." + name),

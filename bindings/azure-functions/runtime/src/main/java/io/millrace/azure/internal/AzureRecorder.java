@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.millrace.appsettings.internal.FunctionApp;
 import io.millrace.appsettings.internal.HostJson;
-import io.millrace.engine.internal.Failures;
-import io.millrace.functions.internal.Binding;
+import io.millrace.common.internal.Failures;
+import io.millrace.functions.internal.AppSettings;
 import io.quarkus.runtime.annotations.Recorder;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -17,7 +17,7 @@ public class AzureRecorder {
     public void nameIgnoredKeys(List<String> ofHostJson) {
         String keys = Stream.of(
                         ofHostJson.stream(),
-                        new FunctionApp(Binding.SETTINGS).idleKeys().stream(),
+                        new FunctionApp(AppSettings.CURRENT).idleKeys().stream(),
                         System.getenv().keySet().stream().filter(HostJson::overridesInVain))
                 .flatMap(some -> some)
                 .map(key -> key.replace(':', '.'))

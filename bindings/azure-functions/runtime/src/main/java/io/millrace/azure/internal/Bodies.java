@@ -5,8 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonPrimitive;
-import io.millrace.engine.internal.Call;
-import io.millrace.engine.internal.Incoming;
+import io.millrace.engine.internal.call.Call;
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.call.Undecodable;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +78,7 @@ final class Bodies {
                 values.add(!many && shape.optional() && body.length == 0 ? null : reader.read(body));
                 events.add(event);
             } catch (RuntimeException unreadable) {
-                call.reject(event, unreadable);
+                call.reject(event, new Undecodable(unreadable));
             }
         }
         return new Read(events, events.isEmpty() ? null : shape.wrap(argument(values)));

@@ -3,7 +3,7 @@ package io.millrace.azure.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.blob.internal.Template;
-import io.millrace.engine.internal.Incoming;
+import io.millrace.engine.internal.call.Incoming;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;

@@ -2,6 +2,7 @@ package io.millrace.azure.internal;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonDeserializer;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import com.google.gson.TypeAdapter;
@@ -24,6 +25,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.util.Date;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
@@ -53,6 +55,7 @@ final class Json {
             .registerTypeAdapter(YearMonth.class, asText(YearMonth::parse))
             .registerTypeAdapter(Duration.class, asText(Duration::parse))
             .registerTypeAdapter(Period.class, asText(Period::parse))
+            .registerTypeAdapter(Date.class, dates())
             .registerTypeHierarchyAdapter(ZoneId.class, asText(ZoneId::of))
             .create();
 
@@ -66,6 +69,18 @@ final class Json {
         } catch (IOException | JsonParseException notJson) {
             return Optional.empty();
         }
+    }
+
+    /** Gson's own, which refuses a time with no zone, and so the metadata's. */
+    private static JsonDeserializer<Date> dates() {
+        Gson plain = new Gson();
+        return (json, type, context) -> {
+            try {
+                return plain.fromJson(json, Date.class);
+            } catch (JsonParseException noZone) {
+                return Date.from(zoned(json.getAsString()).toInstant());
+            }
+        };
     }
 
     /** A time with no zone is in UTC, as the metadata's are. */

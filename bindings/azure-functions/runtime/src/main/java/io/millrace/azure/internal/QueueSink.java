@@ -1,7 +1,6 @@
 package io.millrace.azure.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.azure.core.util.BinaryData;
 import com.azure.storage.queue.QueueClient;
@@ -10,8 +9,8 @@ import com.azure.storage.queue.QueueServiceClientBuilder;
 import com.azure.storage.queue.QueueServiceVersion;
 import com.azure.storage.queue.models.QueueErrorCode;
 import com.azure.storage.queue.models.QueueStorageException;
-import io.millrace.engine.internal.Failures;
-import io.millrace.engine.internal.Sink;
+import io.millrace.common.internal.Failures;
+import io.millrace.spi.Sink;
 import io.millrace.store.internal.Blobs;
 import io.millrace.store.internal.StorageAccount;
 import io.millrace.store.internal.StorageErrors;
@@ -20,17 +19,17 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** The queues of one storage account. An output's key is its queue's name, a slash, and anything. */
-final class QueueSink implements Sink {
+/** The queues of one storage account. */
+final class QueueSink implements Sink<QueueSink.Message> {
+    /** Those from one partition to one queue keep their order. */
+    record Message(String queue, String partition, String text) {}
+
     private static final int MAX_MESSAGE_SIZE = 64 << 10;
 
     private static final Pattern NOT_IN_XML = Pattern.compile("[\\x00-\\x1F\\x{FFFE}\\x{FFFF}&&[^\\t\\n\\r]]");
@@ -51,22 +50,39 @@ final class QueueSink implements Sink {
         this.queues = account.folder().isPresent() ? inAFolder(account.blobs()) : inAzure(account);
     }
 
-    @Override
-    public byte[] encode(
-            @Nullable String key, byte[] body, @Nullable String contentType, Map<String, Object> properties) {
-        return base64 ? Base64.getEncoder().encode(body) : body;
+    /** Throws for a message that no queue would take. */
+    Message message(String queue, String partition, byte[] body) {
+        byte[] encoded = base64 ? Base64.getEncoder().encode(body) : body;
+        if (encoded.length > MAX_MESSAGE_SIZE) {
+            throw new Unwritable("A message of %d bytes, as it is encoded, is over a queue's limit of %d."
+                    .formatted(encoded.length, MAX_MESSAGE_SIZE));
+        }
+        String text = new String(encoded, UTF_8);
+        if (NOT_IN_XML.matcher(text).find() || !Arrays.equals(text.getBytes(UTF_8), encoded)) {
+            throw new Unwritable(
+                    "A message is not text that XML can hold. Set queues.messageEncoding to base64 in host.json.");
+        }
+        return new Message(queue, partition, text);
     }
 
-    /** A request takes one message, and a retry should repeat no other. */
     @Override
-    public int batchBytes() {
-        return -1;
+    public long weigh(Message message) {
+        return message.text().length();
     }
 
     @Override
-    public CompletionStage<Void> write(@Nullable String key, List<byte[]> outputs) {
-        return CompletableFuture.runAsync(
-                () -> outputs.forEach(message -> add(requireNonNull(key).split("/", 2)[0], message)), io);
+    public Object route(Message message) {
+        return List.of(message.queue(), message.partition());
+    }
+
+    @Override
+    public int maxItems() {
+        return 1;
+    }
+
+    @Override
+    public CompletionStage<List<Answer>> write(List<Message> one) {
+        return CompletableFuture.supplyAsync(() -> List.of(add(one.getFirst())), io);
     }
 
     @Override
@@ -74,20 +90,14 @@ final class QueueSink implements Sink {
         return "the queues of " + setting;
     }
 
-    private void add(String queue, byte[] message) {
-        if (message.length > MAX_MESSAGE_SIZE) {
-            throw new Refused("A message of %d bytes, as it is encoded, is over a queue's limit of %d."
-                    .formatted(message.length, MAX_MESSAGE_SIZE));
-        }
-        String text = new String(message, UTF_8);
-        if (NOT_IN_XML.matcher(text).find() || !Arrays.equals(text.getBytes(UTF_8), message)) {
-            throw new Refused(
-                    "A message is not text that XML can hold. Set queues.messageEncoding to base64 in host.json.");
-        }
+    private Answer add(Message message) {
         try {
-            queues.add(queue, text);
+            queues.add(message.queue(), message.text());
+            return Answer.WRITTEN;
+        } catch (Unwritable never) {
+            return new Answer.Refused(Failures.message(never));
         } catch (IOException failure) {
-            throw new CompletionException(failure);
+            return new Answer.Failed(failure);
         }
     }
 
@@ -115,7 +125,7 @@ final class QueueSink implements Sink {
                 if (failure instanceof QueueStorageException refused
                         && (refused.getStatusCode() == 413
                                 || QueueErrorCode.INVALID_XML_DOCUMENT.equals(refused.getErrorCode()))) {
-                    throw new Refused(Failures.message(explained));
+                    throw new Unwritable(Failures.message(explained));
                 }
                 throw explained;
             }

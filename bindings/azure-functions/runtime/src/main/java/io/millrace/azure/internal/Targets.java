@@ -1,25 +1,24 @@
 package io.millrace.azure.internal;
 
-import com.azure.core.util.BinaryData;
 import io.millrace.access.internal.Settings;
 import io.millrace.appsettings.internal.FunctionApp;
 import io.millrace.blob.internal.BlobBindings;
+import io.millrace.blob.internal.BlobSink;
 import io.millrace.blob.internal.EventPath;
 import io.millrace.blob.internal.Template;
-import io.millrace.engine.internal.Call;
-import io.millrace.engine.internal.Incoming;
-import io.millrace.engine.internal.Sink;
+import io.millrace.engine.internal.call.Call;
+import io.millrace.engine.internal.call.Incoming;
 import io.millrace.eventhub.internal.Connections;
-import io.millrace.functions.internal.Binding;
-import io.millrace.functions.internal.Outlet;
-import io.millrace.functions.internal.Payload;
+import io.millrace.functions.internal.AppSettings;
 import io.millrace.functions.internal.Wiring;
+import io.millrace.functions.internal.app.Storage;
+import io.millrace.spi.Binding;
+import io.millrace.spi.Outlet;
 import io.millrace.store.internal.Blobs;
 import io.millrace.store.internal.StorageAccount;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,13 +40,13 @@ public class Targets {
         byte @Nullable [] read(Incoming event) throws IOException;
     }
 
-    private final Connections connections;
+    private final Storage storage;
     private final BlobBindings blobs;
 
     private final Map<String, QueueSink> queues = new ConcurrentHashMap<>();
 
-    Targets(Connections connections, BlobBindings blobs) {
-        this.connections = connections;
+    Targets(Storage storage, BlobBindings blobs) {
+        this.storage = storage;
         this.blobs = blobs;
     }
 
@@ -55,12 +54,7 @@ public class Targets {
         return switch (binding.kind()) {
             case Connections.KIND -> hub(binding, expressions, wiring);
             case QUEUE -> queue(binding, expressions);
-            default ->
-                blob(
-                        binding,
-                        expressions,
-                        wiring.function().inputs().values().stream()
-                                .anyMatch(input -> input.kind().equals(BlobBindings.KIND)));
+            default -> blob(binding, expressions);
         };
     }
 
@@ -79,7 +73,7 @@ public class Targets {
 
     /** As in Azure, an event that a function sends has no key. */
     private Destination hub(Binding binding, Expressions expressions, Wiring wiring) {
-        Template name = Template.parse(binding.resolve("value"));
+        Template name = Template.parse(binding.attribute("value"));
         Outlet fixed = name.expressions().isEmpty() ? wiring.outlet(binding) : null;
         return (call, event, value) -> {
             Outlet.Writer writer = (fixed != null
@@ -91,55 +85,43 @@ public class Targets {
     }
 
     private Destination queue(Binding binding, Expressions expressions) {
-        boolean base64 = !new FunctionApp(Binding.SETTINGS)
+        boolean base64 = !new FunctionApp(AppSettings.CURRENT)
                 .host("extensions:queues:messageEncoding")
                 .orElse("")
                 .equalsIgnoreCase("none");
         QueueSink sink = queues.computeIfAbsent(
-                storage(binding), connection -> new QueueSink(connections.storage(connection), base64, blobs.writes()));
-        Template name = Template.parse(binding.resolve("value"));
+                storage(binding), connection -> new QueueSink(storage.account(connection), base64, blobs.writes()));
+        Template name = Template.parse(binding.attribute("value"));
         return (call, event, value) -> {
             String queue = expressions.expand(name, event).toLowerCase(Locale.ROOT);
             if (!StorageAccount.isContainerName(queue)) {
                 throw new IllegalArgumentException(
                         "'" + queue + "' is no queue name. It needs 3 to 63 letters, digits and single hyphens.");
             }
-            String key = queue + "/" + event.partition();
             Values.messages(value)
-                    .forEach(message -> call.emit(sink, key, sink.encode(key, message.bytes(), null, Map.of())));
+                    .forEach(message -> call.emit(sink, sink.message(queue, event.partition(), message.bytes())));
         };
     }
 
-    /** A function that reads blobs too may count on its next call finding what this one wrote, so it cannot leave the write for later. */
-    private Destination blob(Binding binding, Expressions expressions, boolean atOnce) {
-        Sink sink = blobs.sink(storage(binding));
-        Blobs account = blobs.blobs(storage(binding));
+    private Destination blob(Binding binding, Expressions expressions) {
+        BlobSink sink = blobs.sink(storage(binding));
         Template path = EventPath.template(binding, expressions.function());
-        return (call, event, value) -> {
-            String name = expressions.expand(path, event);
-            Payload content = Values.one(value);
-            if (atOnce) {
-                account.put(name, BinaryData.fromBytes(content.bytes()), content.contentType());
-            } else {
-                call.emit(sink, name, sink.encode(name, content.bytes(), content.contentType(), Map.of()));
-            }
-        };
+        return (call, event, value) ->
+                call.emit(sink, new BlobSink.Blob(expressions.expand(path, event), Values.one(value)));
     }
 
     private static Binding named(Binding binding, String hub) {
         if (!hub.matches("[\\w.-]+")) {
             throw new IllegalArgumentException("'" + hub + "' is no hub name.");
         }
-        Map<String, String> attributes = new HashMap<>(binding.attributes());
-        attributes.put("value", hub);
-        return new Binding(binding.kind(), attributes);
+        return binding.with("value", hub);
     }
 
     /** Where the app has no {@code AzureWebJobsStorage}, the account of the checkpoints stands in for it. */
     private static String storage(Binding binding) {
-        String name = binding.resolve("connection");
+        String name = binding.attribute("connection");
         return name.equals(FunctionApp.STORAGE)
-                        && Binding.SETTINGS.get(Settings.connection(name)).isEmpty()
+                        && AppSettings.CURRENT.get(Settings.connection(name)).isEmpty()
                 ? ""
                 : name;
     }

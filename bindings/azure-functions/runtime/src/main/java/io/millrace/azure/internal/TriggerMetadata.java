@@ -2,11 +2,13 @@ package io.millrace.azure.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import io.millrace.engine.internal.Incoming;
-import io.millrace.ledger.internal.Group;
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.host.internal.records.Group;
 import java.lang.reflect.Type;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -136,14 +138,23 @@ public final class TriggerMetadata {
         return NUMBER.matcher(event.offset()).matches() ? Long.parseLong(event.offset()) : -1;
     }
 
-    private static JsonObject tree(Map<String, @Nullable Object> properties) {
+    private static JsonObject tree(Map<?, ?> properties) {
         JsonObject object = new JsonObject();
-        properties.forEach((name, value) -> object.add(
-                name,
-                value instanceof byte[] binary
-                        ? new JsonPrimitive(Base64.getEncoder().encodeToString(binary))
-                        : Json.GSON.toJsonTree(value)));
+        properties.forEach((name, value) -> object.add(String.valueOf(name), element(value)));
         return object;
+    }
+
+    /** As .NET writes a value, where one that JSON has no number for is text. */
+    private static JsonElement element(@Nullable Object value) {
+        return switch (value) {
+            case null -> JsonNull.INSTANCE;
+            case byte[] binary -> new JsonPrimitive(Base64.getEncoder().encodeToString(binary));
+            case Number number when !Double.isFinite(number.doubleValue()) -> new JsonPrimitive(number.toString());
+            case Map<?, ?> map -> tree(map);
+            case List<?> list ->
+                list.stream().map(TriggerMetadata::element).collect(JsonArray::new, JsonArray::add, JsonArray::addAll);
+            default -> Json.GSON.toJsonTree(value);
+        };
     }
 
     /** A {@code String} that is the whole parameter gets JSON as its text, quotes and all. */

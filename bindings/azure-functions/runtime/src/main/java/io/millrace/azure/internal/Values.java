@@ -2,7 +2,7 @@ package io.millrace.azure.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.millrace.functions.internal.Payload;
+import io.millrace.spi.Payload;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.List;

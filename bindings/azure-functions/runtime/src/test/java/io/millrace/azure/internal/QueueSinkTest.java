@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.contentOf;
 
 import io.millrace.access.internal.Access;
-import io.millrace.engine.internal.Sink;
+import io.millrace.spi.Sink;
 import io.millrace.store.internal.StorageAccount;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -23,25 +23,23 @@ class QueueSinkTest {
     @ParameterizedTest
     @ValueSource(strings = {"01", "6100", "efbfbf", "ff"})
     void whatNoRequestCouldCarryIsRefusedRatherThanTriedForEver(String hex) {
-        List<byte[]> message = List.of(HexFormat.of().parseHex(hex));
-
-        assertThatThrownBy(() -> write(message))
-                .cause()
-                .isInstanceOf(Sink.Refused.class)
+        assertThatThrownBy(() -> write(HexFormat.of().parseHex(hex)))
+                .isInstanceOf(Sink.Unwritable.class)
                 .hasMessageContaining("base64");
     }
 
     @Test
     void anyOtherTextGoesAsItIs() {
-        write(List.of("é\t<\uFFFD>\r\n".getBytes(UTF_8)));
+        write("é\t<\uFFFD>\r\n".getBytes(UTF_8));
 
         assertThat(folder.resolve("queues/orders"))
                 .isDirectoryContaining(file -> contentOf(file.toFile(), UTF_8).equals("é\t<\uFFFD>\r\n"));
     }
 
-    private void write(List<byte[]> messages) {
-        new QueueSink(new StorageAccount("storage", "file:" + folder, Access.DEFAULT), false, Runnable::run)
-                .write("orders/0", messages)
+    private void write(byte[] body) {
+        QueueSink sink =
+                new QueueSink(new StorageAccount("storage", "file:" + folder, Access.DEFAULT), false, Runnable::run);
+        sink.write(List.of(sink.message("orders", "0", body)))
                 .toCompletableFuture()
                 .join();
     }

@@ -1,10 +1,9 @@
 package io.millrace.blob.internal;
 
 import io.millrace.api.Event;
-import io.millrace.engine.internal.Call;
-import io.millrace.engine.internal.Sink;
-import io.millrace.functions.internal.Outlet;
-import io.millrace.functions.internal.Payload;
+import io.millrace.spi.Outlet;
+import io.millrace.spi.Outputs;
+import io.millrace.spi.Payload;
 import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,16 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what one call gives to one output, and makes one blob of it for each path. */
 final class BlobWriter implements Outlet.Writer {
-    private final Sink sink;
+    private final BlobSink sink;
     private final EventPath path;
     private final boolean asLines;
-    private final Call call;
+    private final Outputs call;
     private final List<? extends Event<?>> events;
     private final Map<Optional<String>, String> pathByKey = new HashMap<>();
     private final Map<String, ByteArrayOutputStream> lines = new LinkedHashMap<>();
     private boolean finished;
 
-    BlobWriter(Sink sink, EventPath path, boolean asLines, Call call, List<? extends Event<?>> events) {
+    BlobWriter(BlobSink sink, EventPath path, boolean asLines, Outputs call, List<? extends Event<?>> events) {
         this.sink = sink;
         this.path = path;
         this.asLines = asLines;
@@ -33,7 +32,7 @@ final class BlobWriter implements Outlet.Writer {
     }
 
     @Override
-    public synchronized void add(@Nullable String key, Object body, Map<String, Object> properties) {
+    public synchronized void add(@Nullable String key, Object body, Map<String, @Nullable Object> properties) {
         if (finished) {
             throw new IllegalStateException(
                     "This call has ended. To finish work later, return a Uni or CompletionStage.");
@@ -44,7 +43,7 @@ final class BlobWriter implements Outlet.Writer {
             blob.writeBytes(line(body));
             blob.write('\n');
         } else {
-            Payload payload = Payload.of(body, path.json());
+            Payload payload = path.function().encode(body);
             emit(name, payload.bytes(), body instanceof String ? "text/plain; charset=utf-8" : payload.contentType());
         }
     }
@@ -56,7 +55,7 @@ final class BlobWriter implements Outlet.Writer {
     }
 
     private byte[] line(Object body) {
-        Payload payload = Payload.of(body, path.json());
+        Payload payload = path.function().encode(body);
         byte[] line = payload.bytes();
         for (int i = 0; i < line.length; i++) {
             if (line[i] == '\n' || line[i] == '\r') {
@@ -72,6 +71,6 @@ final class BlobWriter implements Outlet.Writer {
     }
 
     private void emit(String name, byte[] content, @Nullable String contentType) {
-        call.emit(sink, name, sink.encode(name, content, contentType, Map.of()));
+        call.emit(sink, new BlobSink.Blob(name, new Payload(content, contentType)));
     }
 }

@@ -3,10 +3,10 @@ package io.millrace.blob.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.api.Event;
-import io.millrace.functions.internal.Binding;
 import io.millrace.functions.internal.DecodedEvent;
-import io.millrace.functions.internal.Payload;
-import io.millrace.functions.internal.Wiring;
+import io.millrace.functions.internal.body.MemberNames;
+import io.millrace.spi.Binding;
+import io.millrace.spi.FunctionContext;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -16,23 +16,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The path of a blob for a call's events. It depends on nothing else, so a retry gives the same. */
-public record EventPath(Template template, boolean batch, ObjectMapper json) {
+public record EventPath(Template template, FunctionContext function) {
+    private static final ObjectMapper JSON = new ObjectMapper();
     public static final String PARTITION = "partition";
     public static final String SEQUENCE = "sequence";
     public static final String KEY = "key";
 
     private static final String BODY = "body.";
 
-    static EventPath of(Binding binding, Wiring wiring) {
-        return new EventPath(
-                template(binding, wiring.function().name()),
-                wiring.function().input().batch(),
-                wiring.json());
+    static EventPath of(Binding binding, FunctionContext function) {
+        return new EventPath(template(binding, function.name()), function);
     }
 
-    /** A binding's path, with its settings filled in. */
+    /** A binding's path. */
     public static Template template(Binding binding, String function) {
-        String path = binding.resolve("value");
+        String path = binding.attribute("value");
         try {
             return Template.ofPath(path);
         } catch (IllegalArgumentException bad) {
@@ -75,13 +73,13 @@ public record EventPath(Template template, boolean batch, ObjectMapper json) {
             // After a crash, batches may be cut elsewhere, and a shorter one must not replace a longer.
             case SEQUENCE ->
                 first.sequenceNumber()
-                        + (batch
+                        + (function.batch()
                                 ? "-" + events.getLast().sequenceNumber()
                                 : first instanceof DecodedEvent<?> split && split.part() > 0 ? "." + split.part() : "");
             case KEY ->
                 Template.escape(Optional.ofNullable(key)
                         .orElseThrow(() -> new IllegalArgumentException("The blob path has {key}, but "
-                                + (batch
+                                + (function.batch()
                                         ? "the batch's events share no partition key. Return OutputEvents with their keys."
                                         : "the event has no partition key."))));
             default ->
@@ -94,7 +92,7 @@ public record EventPath(Template template, boolean batch, ObjectMapper json) {
     private String memberOf(Event<?> event, String expression) {
         JsonNode value = tree(event.body());
         for (String name : member(expression)) {
-            value = value.path(name);
+            value = MemberNames.member(value, name);
         }
         if (!value.isValueNode() || value.isNull()) {
             throw new IllegalArgumentException(
@@ -105,11 +103,9 @@ public record EventPath(Template template, boolean batch, ObjectMapper json) {
 
     private JsonNode tree(Object body) {
         try {
-            return body instanceof String || body instanceof byte[]
-                    ? json.readTree(Payload.of(body, json).bytes())
-                    : json.valueToTree(body);
+            return JSON.readTree(function.encode(body).bytes());
         } catch (IOException notJson) {
-            return json.missingNode();
+            return JSON.missingNode();
         }
     }
 }

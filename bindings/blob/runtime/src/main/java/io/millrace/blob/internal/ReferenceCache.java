@@ -1,11 +1,10 @@
 package io.millrace.blob.internal;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import io.millrace.engine.internal.Failures;
+import io.millrace.common.internal.Failures;
+import io.millrace.spi.FunctionContext;
 import io.millrace.store.internal.Blobs;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -27,10 +26,6 @@ final class ReferenceCache {
     /** What an entry costs beside its blob, so that those of missing blobs are bounded too. */
     private static final int OVERHEAD = 512;
 
-    interface Parser {
-        Object parse(byte[] content) throws IOException;
-    }
-
     /** A blob as it was last read. Both parts are empty if it was missing. */
     private record Copy(Optional<String> version, Optional<Object> value, int size) {}
 
@@ -47,7 +42,7 @@ final class ReferenceCache {
     }
 
     private final Blobs blobs;
-    private final Parser parser;
+    private final FunctionContext.Reader parser;
     private final boolean mayBeMissing;
     private final Duration refreshInterval;
     private final int capacity;
@@ -58,7 +53,7 @@ final class ReferenceCache {
 
     ReferenceCache(
             Blobs blobs,
-            Parser parser,
+            FunctionContext.Reader parser,
             boolean mayBeMissing,
             Duration refreshInterval,
             int capacity,
@@ -136,10 +131,9 @@ final class ReferenceCache {
         }
         byte[] content = blobs.read(path, capacity, BlobBindings.SIZE_SETTING);
         try {
-            return new Copy(version, Optional.of(parser.parse(content)), content.length);
-        } catch (JsonProcessingException | CharacterCodingException bad) {
-            throw new IOException(
-                    "The blob " + path + " cannot be read as its parameter's type: " + bad.getMessage(), bad);
+            return new Copy(version, Optional.of(parser.read(content)), content.length);
+        } catch (IOException bad) {
+            throw new IOException("The blob " + path + " cannot be read as its parameter's type: " + bad.getMessage());
         }
     }
 

@@ -4,7 +4,7 @@ import io.millrace.api.CaptureFile;
 import io.millrace.api.Event;
 import io.millrace.capture.internal.CaptureReader;
 import io.millrace.capture.internal.CapturedEvent;
-import io.millrace.functions.internal.Inlet;
+import io.millrace.spi.Inlet;
 import io.millrace.store.internal.Blobs;
 import io.millrace.store.internal.StorageErrors;
 import java.io.IOException;

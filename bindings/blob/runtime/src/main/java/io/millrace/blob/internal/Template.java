@@ -43,7 +43,7 @@ public record Template(List<Part> parts) {
         }
         try {
             Blobs.checked(template.expand(expression -> "x"));
-        } catch (Blobs.BadName bad) {
+        } catch (Blobs.Refused bad) {
             throw new IllegalArgumentException(
                     "needs a container of 3 to 63 lower-case letters, digits and hyphens, and a name with no empty part",
                     bad);

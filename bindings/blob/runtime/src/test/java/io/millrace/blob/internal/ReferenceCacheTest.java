@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.azure.core.util.BinaryData;
 import io.millrace.access.internal.Access;
+import io.millrace.spi.FunctionContext;
 import io.millrace.store.internal.Blobs;
 import io.millrace.store.internal.StorageAccount;
 import java.io.IOException;
@@ -79,7 +80,7 @@ class ReferenceCacheTest {
     }
 
     private ReferenceCache cache(boolean mayBeMissing, int capacity) {
-        ReferenceCache.Parser parser = content -> {
+        FunctionContext.Reader parser = content -> {
             parsed.add(new String(content, UTF_8));
             return Integer.valueOf(parsed.getLast());
         };

@@ -3,7 +3,7 @@ package io.millrace.messaging.internal;
 import com.fasterxml.jackson.databind.JavaType;
 import io.millrace.api.Decoder;
 import io.millrace.api.Event;
-import io.millrace.engine.internal.Handler;
+import io.millrace.engine.internal.call.Handler;
 import io.millrace.functions.internal.InputReader;
 import io.millrace.functions.internal.ProgrammingModel;
 import io.millrace.functions.internal.Wiring;
@@ -52,7 +52,7 @@ public class ChannelModel implements ProgrammingModel {
                 .constructFromCanonical(wiring.function().parameterTypes().getFirst());
         boolean withMetadata = payload.hasRawClass(Event.class);
         return () -> {
-            InputReader reader = wiring.reader(plain(withMetadata ? payload.containedTypeOrUnknown(0) : payload));
+            InputReader reader = wiring.input(plain(withMetadata ? payload.containedTypeOrUnknown(0) : payload));
             return call -> CompletableFuture.allOf(reader.decode(call).stream()
                     .map(event -> inflow.offer(call, withMetadata ? event : event.body(), event))
                     .toArray(CompletableFuture<?>[]::new));

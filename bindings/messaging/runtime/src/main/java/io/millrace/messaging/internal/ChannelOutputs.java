@@ -1,12 +1,12 @@
 package io.millrace.messaging.internal;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import static java.util.Objects.requireNonNullElse;
+
 import io.millrace.api.ChannelOutput;
 import io.millrace.api.OutputEvent;
-import io.millrace.functions.internal.Binding;
-import io.millrace.functions.internal.Outlet;
-import io.millrace.functions.internal.Payload;
-import io.millrace.functions.internal.Wiring;
+import io.millrace.spi.Binding;
+import io.millrace.spi.FunctionContext;
+import io.millrace.spi.Outlet;
 import io.quarkus.arc.All;
 import io.smallrye.reactive.messaging.ChannelRegistry;
 import io.smallrye.reactive.messaging.TracingMetadata;
@@ -14,6 +14,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.impl.VertxInternal;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,25 +43,29 @@ public class ChannelOutputs implements Outlet.Provider {
     }
 
     @Override
-    public Outlet outlet(Binding binding, Wiring wiring) {
+    public Outlet outlet(Binding binding, FunctionContext function) {
         ChannelSink sink = sinks.computeIfAbsent(
                 binding.attribute("value"),
                 channel -> new ChannelSink(channel, registry, vertx.createEventLoopContext()));
         return (call, events) -> {
             TracingMetadata trace = TracingMetadata.withCurrent(io.opentelemetry.context.Context.current());
             return (key, body, properties) -> {
-                OutputEvent<?> output = new OutputEvent<>(body, Optional.ofNullable(key), properties);
+                OutputEvent<?> output =
+                        new OutputEvent<>(body, Optional.ofNullable(key), new LinkedHashMap<>(properties));
                 List<Object> metadata = new ArrayList<>(List.of(output, trace));
                 labellers.forEach(labeller -> metadata.add(labeller.metadata(output)));
-                call.emit(sink, key, sink.hold(Message.of(body, metadata), weight(body, wiring.json())));
+                call.emit(
+                        sink,
+                        new ChannelSink.Item(
+                                requireNonNullElse(key, ""), Message.of(body, metadata), weight(body, function)));
             };
         };
     }
 
     /** About what a value costs to hold. One that is not for JSON, such as an Avro record, counts as a typical event. */
-    private static int weight(Object body, ObjectMapper json) {
+    private static int weight(Object body, FunctionContext function) {
         try {
-            return Payload.of(body, json).bytes().length;
+            return function.encode(body).bytes().length;
         } catch (IllegalArgumentException notForJson) {
             return 1024;
         }

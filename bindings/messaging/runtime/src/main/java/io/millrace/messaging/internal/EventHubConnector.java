@@ -1,13 +1,15 @@
 package io.millrace.messaging.internal;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.millrace.engine.internal.Sink;
+import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.Engine;
 import io.millrace.eventhub.internal.Connections;
-import io.millrace.eventhub.internal.EventHubHost;
-import io.millrace.functions.internal.Binding;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.Functions;
-import io.millrace.processor.internal.HostHealth;
+import io.millrace.functions.internal.app.AppHost;
+import io.millrace.host.internal.HostHealth;
+import io.millrace.source.internal.HubSink;
+import io.millrace.spi.Binding;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.runtime.configuration.DurationConverter;
 import io.smallrye.reactive.messaging.connector.InboundConnector;
@@ -39,17 +41,20 @@ public class EventHubConnector implements InboundConnector, OutboundConnector, H
 
     private final ChannelModel channels;
     private final Connections connections;
-    private final Instance<EventHubHost> host;
+    private final Instance<AppHost> host;
     private final Instance<Functions> functions;
     private final ObjectMapper json;
+    private final Engine engine;
     private final Map<String, Outflow> outflows = new ConcurrentHashMap<>();
 
     EventHubConnector(
             ChannelModel channels,
             Connections connections,
-            Instance<EventHubHost> host,
+            Instance<AppHost> host,
             Instance<Functions> functions,
-            ObjectMapper json) {
+            ObjectMapper json,
+            Engine engine) {
+        this.engine = engine;
         this.channels = channels;
         this.connections = connections;
         this.host = host;
@@ -75,14 +80,14 @@ public class EventHubConnector implements InboundConnector, OutboundConnector, H
 
     @Override
     public Flow.Subscriber<? extends Message<?>> getSubscriber(Config config) {
-        Sink sink = connections.sink(new Binding(
+        HubSink sink = connections.hub(new Binding(
                 Connections.KIND,
                 Map.of(
                         "value", config.getOptionalValue("hub", String.class).orElse(channel(config)),
                         "connection",
                                 config.getOptionalValue("connection", String.class)
                                         .orElse(""))));
-        Outflow outflow = new Outflow(sink, json, functions.get().wrappers(), connections.loop());
+        Outflow outflow = new Outflow(sink, json, functions.get().wrappers(), engine);
         outflows.put(channel(config), outflow);
         return outflow;
     }
@@ -113,7 +118,14 @@ public class EventHubConnector implements InboundConnector, OutboundConnector, H
                         .forEach(function -> report.add(
                                 function.trigger().attribute(ChannelModel.CHANNEL),
                                 isUp.test(health, function.name()))));
-        outflows.forEach((channel, outflow) -> report.add(channel, true, outflow.fault()));
+        outflows.forEach((channel, outflow) -> report.add(
+                channel,
+                true,
+                outflow.problem()
+                        .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                        .join()
+                        .map(Problem::summary)
+                        .orElse(null)));
         return report.build();
     }
 

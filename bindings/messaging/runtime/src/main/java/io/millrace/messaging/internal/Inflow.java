@@ -3,8 +3,8 @@ package io.millrace.messaging.internal;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.api.Event;
-import io.millrace.engine.internal.Call;
-import io.millrace.functions.internal.Inlet;
+import io.millrace.engine.internal.call.Call;
+import io.millrace.spi.Inlet;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.subscription.BackPressureStrategy;
 import io.smallrye.mutiny.subscription.MultiEmitter;

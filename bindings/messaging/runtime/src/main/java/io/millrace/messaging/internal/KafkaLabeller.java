@@ -16,7 +16,11 @@ public class KafkaLabeller implements Labeller {
         output.properties()
                 .forEach((name, value) -> headers.add(
                         name,
-                        value instanceof byte[] bytes ? bytes : value.toString().getBytes(UTF_8)));
+                        value == null
+                                ? null
+                                : value instanceof byte[] bytes
+                                        ? bytes
+                                        : value.toString().getBytes(UTF_8)));
         var record = OutgoingKafkaRecordMetadata.<String>builder().withHeaders(headers);
         output.key().ifPresent(record::withKey);
         return record.build();

@@ -16,6 +16,7 @@ final class Grants {
     private final Namespace namespace;
     private final String peer;
     private final Map<Address, Grant> byAudience = new HashMap<>();
+    private int tokensForgotten;
 
     Grants(Namespace namespace, String peer) {
         this.namespace = namespace;
@@ -30,7 +31,7 @@ final class Grants {
         if (byAudience.size() >= MAX_TOKENS && !byAudience.containsKey(audience)) {
             throw new HubException(HubException.Kind.OVER_QUOTA, "A connection may hold " + MAX_TOKENS + " tokens.");
         }
-        byAudience.put(audience, grant);
+        held().put(audience, grant);
     }
 
     Grant verify(String token) {
@@ -43,7 +44,7 @@ final class Grants {
             Instant now = namespace.now();
             String reason = "No token for '" + address + "' was put.";
             for (int depth = 0; depth <= address.parts().size(); depth++) {
-                Grant grant = byAudience.get(new Address(address.parts().subList(0, depth)));
+                Grant grant = held().get(new Address(address.parts().subList(0, depth)));
                 if (grant != null) {
                     Optional<String> refusal = grant.refusal(address, right, now);
                     if (refusal.isEmpty()) {
@@ -56,5 +57,13 @@ final class Grants {
         };
         check.run();
         return check;
+    }
+
+    private Map<Address, Grant> held() {
+        if (tokensForgotten != namespace.tokensForgotten()) {
+            tokensForgotten = namespace.tokensForgotten();
+            byAudience.clear();
+        }
+        return byAudience;
     }
 }

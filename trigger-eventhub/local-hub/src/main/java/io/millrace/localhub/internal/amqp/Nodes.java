@@ -125,7 +125,7 @@ final class Nodes {
     private Map<String, Object> read(Message request) {
         String name = field(request, "name");
         grants.verify(field(request, "security_token"))
-                .widenedToItsHub()
+                .forManagement()
                 .require(Address.parse(name), null, namespace.now());
         Hub hub = namespace.hub(name);
         String type = field(request, "type");

@@ -1,7 +1,7 @@
 package io.millrace.localhub.internal.amqp;
 
 import io.millrace.amqp.internal.AnonymousSasl;
-import io.millrace.amqp.internal.Duct;
+import io.millrace.amqp.internal.ByteStream;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
@@ -42,17 +42,17 @@ public final class Peer implements Pump.Listener {
 
     private final EventLoop loop;
 
-    private Peer(Namespace namespace, EventLoop loop, Duct duct, String address) {
+    private Peer(Namespace namespace, EventLoop loop, ByteStream stream, String address) {
         this.namespace = namespace;
         this.loop = loop;
         this.grants = new Grants(namespace, address);
         this.nodes = new Nodes(namespace, grants);
-        this.pump = new Pump(loop, duct, IDLE_TIMEOUT, AnonymousSasl::serve, this);
+        this.pump = new Pump(loop, stream, IDLE_TIMEOUT, AnonymousSasl::serve, this);
     }
 
     /** {@code address} is the client's IP address. */
-    public static void serve(Namespace namespace, EventLoop loop, Duct duct, String address) {
-        new Peer(namespace, loop, duct, address).pump.flushSoon();
+    public static void serve(Namespace namespace, EventLoop loop, ByteStream stream, String address) {
+        new Peer(namespace, loop, stream, address).pump.flushSoon();
     }
 
     @Override
@@ -159,7 +159,8 @@ public final class Peer implements Pump.Listener {
         if (key != null) {
             EventEncoder.checkKey(key);
         }
-        namespace.publish(hub, fixed == null ? hub.route(key) : fixed, events, key);
+        // A batch that is sent to a partition may mix keys, as those of the SDKs' buffered producers do.
+        namespace.publish(hub, fixed == null ? hub.route(key) : fixed, events, fixed == null ? key : null);
     }
 
     private void work(Link link) {

@@ -1,5 +1,6 @@
 package io.millrace.localhub.internal.auth;
 
+import io.millrace.amqp.internal.Wire;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
@@ -28,9 +29,10 @@ public record Grant(Address scope, Set<Right> rights, long expiresAt) {
         return this;
     }
 
-    /** A role on one consumer group still lets its holder learn the hub's partitions. */
-    public Grant widenedToItsHub() {
-        return new Grant(
-                new Address(scope.parts().subList(0, Math.min(1, scope.parts().size()))), rights, expiresAt);
+    /** What it allows at {@code $management}, where clients sign for the hub or for the hub's own node. */
+    public Grant forManagement() {
+        return scope.matches("*", Wire.MANAGEMENT)
+                ? new Grant(new Address(scope.parts().subList(0, 1)), rights, expiresAt)
+                : this;
     }
 }

@@ -17,7 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.file.DataFileWriter;
@@ -30,17 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class AvroFile implements Closeable {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("M/d/uuuu h:mm:ss a", Locale.US).withZone(ZoneOffset.UTC);
-    private static final Schema PROPERTIES = SchemaBuilder.map()
-            .values()
-            .unionOf()
-            .longType()
-            .and()
-            .doubleType()
-            .and()
-            .stringType()
-            .and()
-            .bytesType()
-            .endUnion();
+    private static final Schema SYSTEM_PROPERTIES =
+            mapOf(Schema.Type.LONG, Schema.Type.DOUBLE, Schema.Type.STRING, Schema.Type.BYTES);
+    private static final Schema PROPERTIES =
+            mapOf(Schema.Type.LONG, Schema.Type.DOUBLE, Schema.Type.STRING, Schema.Type.BYTES, Schema.Type.NULL);
     private static final Schema SCHEMA = SchemaBuilder.record("EventData")
             .namespace("Microsoft.ServiceBus.Messaging")
             .fields()
@@ -48,7 +42,7 @@ final class AvroFile implements Closeable {
             .requiredString("Offset")
             .requiredString("EnqueuedTimeUtc")
             .name("SystemProperties")
-            .type(PROPERTIES)
+            .type(SYSTEM_PROPERTIES)
             .noDefault()
             .name("Properties")
             .type(PROPERTIES)
@@ -77,6 +71,7 @@ final class AvroFile implements Closeable {
     void add(WireEvent event) throws IOException {
         Map<String, @Nullable Object> system = new LinkedHashMap<>(event.systemProperties());
         system.keySet().removeAll(List.of(Wire.SEQUENCE_NUMBER, Wire.OFFSET));
+        system.values().removeIf(Objects::isNull);
         writer.append(new GenericRecordBuilder(SCHEMA)
                 .set("SequenceNumber", event.sequenceNumber())
                 .set("Offset", event.offset())
@@ -117,11 +112,14 @@ final class AvroFile implements Closeable {
         writer.close();
     }
 
-    /** The schema has no null, so such a property is left out. */
-    private static Map<String, Object> inUnion(Map<String, @Nullable Object> properties) {
-        Map<String, Object> fitting = new LinkedHashMap<>();
-        properties.forEach(
-                (name, value) -> Optional.ofNullable(value).ifPresent(present -> fitting.put(name, inUnion(present))));
+    private static Schema mapOf(Schema.Type... types) {
+        return Schema.createMap(
+                Schema.createUnion(Stream.of(types).map(Schema::create).toList()));
+    }
+
+    private static Map<String, @Nullable Object> inUnion(Map<String, @Nullable Object> properties) {
+        Map<String, @Nullable Object> fitting = new LinkedHashMap<>();
+        properties.forEach((name, value) -> fitting.put(name, value == null ? null : inUnion(value)));
         return fitting;
     }
 

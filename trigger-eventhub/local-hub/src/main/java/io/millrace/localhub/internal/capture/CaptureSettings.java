@@ -32,7 +32,7 @@ public record CaptureSettings(
         }
         try {
             Blobs.checked(container + "/" + nameFormat);
-        } catch (Blobs.BadName bad) {
+        } catch (Blobs.Refused bad) {
             throw new IllegalArgumentException(bad.getMessage(), bad);
         }
     }

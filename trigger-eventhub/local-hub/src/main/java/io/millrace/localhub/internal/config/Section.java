@@ -2,7 +2,7 @@ package io.millrace.localhub.internal.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.millrace.access.internal.Durations;
+import io.millrace.common.internal.Durations;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

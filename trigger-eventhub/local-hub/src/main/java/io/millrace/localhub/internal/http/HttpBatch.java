@@ -43,7 +43,9 @@ record HttpBatch(List<WireEvent> events, @Nullable String key) {
         // Headers arrive as one character per byte.
         byte[] broker =
                 requireNonNullElse(headers.get("BrokerProperties"), "{}").getBytes(ISO_8859_1);
-        return new HttpBatch(List.of(event(body, properties)), keyIn(parse(broker, "The BrokerProperties header")));
+        return new HttpBatch(
+                List.of(event(body, headers.get("Content-Type"), properties)),
+                keyIn(parse(broker, "The BrokerProperties header")));
     }
 
     private static HttpBatch ofArray(JsonNode array) {
@@ -65,13 +67,17 @@ record HttpBatch(List<WireEvent> events, @Nullable String key) {
             member(element, "UserProperties")
                     .properties()
                     .forEach(field -> properties.put(field.getKey(), scalar(field.getValue())));
-            events.add(event(text(body).getBytes(UTF_8), properties));
+            events.add(event(
+                    text(body).getBytes(UTF_8),
+                    member(member(element, "BrokerProperties"), "ContentType").textValue(),
+                    properties));
         }
         return new HttpBatch(events, key);
     }
 
-    private static WireEvent event(byte[] body, Map<String, @Nullable Object> properties) {
-        return new WireEvent(EventEncoder.event(null, body, null, properties));
+    private static WireEvent event(
+            byte[] body, @Nullable String contentType, Map<String, @Nullable Object> properties) {
+        return new WireEvent(EventEncoder.event(null, body, contentType, properties));
     }
 
     private static @Nullable String keyIn(JsonNode brokerProperties) {

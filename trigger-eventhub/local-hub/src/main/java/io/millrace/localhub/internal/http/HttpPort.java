@@ -3,7 +3,7 @@ package io.millrace.localhub.internal.http;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.amqp.internal.Duct;
+import io.millrace.amqp.internal.ByteStream;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.Wire;
@@ -20,7 +20,7 @@ public record HttpPort(Namespace namespace, EventLoop loop) {
         String path = requireNonNullElse(request.path(), "").replace("%24", "$");
         String peer = request.remoteAddress().hostAddress();
         if (path.startsWith(Wire.WEB_SOCKET_PATH)) {
-            request.toWebSocket().onSuccess(socket -> Peer.serve(namespace, loop, Duct.of(socket), peer));
+            request.toWebSocket().onSuccess(socket -> Peer.serve(namespace, loop, ByteStream.of(socket), peer));
         } else if (path.equals("/metrics") && request.method().equals(HttpMethod.GET)) {
             try {
                 namespace.gate().admit(peer);

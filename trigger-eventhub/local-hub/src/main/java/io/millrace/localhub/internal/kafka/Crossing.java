@@ -1,17 +1,13 @@
 package io.millrace.localhub.internal.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.Wire;
 import io.millrace.amqp.internal.WireEvent;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.record.Record;
@@ -30,7 +26,6 @@ final class Crossing {
         Map<String, Object> annotations = new LinkedHashMap<>(Map.of(FROM_KAFKA, !record.hasValue()));
         if (record.hasKey()) {
             annotations.put(Wire.KAFKA_KEY, Utils.toArray(record.key()));
-            Optional.ofNullable(partitionKey(record)).ifPresent(key -> annotations.put(Wire.PARTITION_KEY, key));
         }
         Map<String, byte @Nullable []> properties = new LinkedHashMap<>();
         for (Header header : record.headers()) {
@@ -40,21 +35,9 @@ final class Crossing {
                 annotations, record.hasValue() ? Utils.toArray(record.value()) : new byte[0], properties));
     }
 
-    /** The record's key as a partition key, if it is text that could be one. */
-    private static @Nullable String partitionKey(Record record) {
-        try {
-            String key = UTF_8.newDecoder().decode(record.key()).toString();
-            return key.isEmpty() || key.length() > Wire.MAX_KEY_LENGTH ? null : key;
-        } catch (CharacterCodingException binary) {
-            return null;
-        }
-    }
-
     static SimpleRecord toRecord(WireEvent event) {
         Map<String, @Nullable Object> system = event.systemProperties();
-        byte[] key = system.get(Wire.KAFKA_KEY) instanceof byte[] sent
-                ? sent
-                : event.partitionKey().map(text -> text.getBytes(UTF_8)).orElse(null);
+        byte[] key = system.get(Wire.KAFKA_KEY) instanceof byte[] sent ? sent : null;
         List<Header> headers = new ArrayList<>();
         if (system.containsKey(FROM_KAFKA)) {
             event.properties()
@@ -62,6 +45,10 @@ final class Crossing {
                             headers.add(new RecordHeader(name, value instanceof byte[] bytes ? bytes : null)));
         } else {
             event.encodedProperties().forEach((name, value) -> headers.add(new RecordHeader(name, value)));
+            // As in the service, neither kind of key becomes the other.
+            event.partitionKey()
+                    .ifPresent(partitionKey ->
+                            headers.add(new RecordHeader(Wire.PARTITION_KEY, EventEncoder.value(partitionKey))));
         }
         byte[] value = Objects.equals(system.get(FROM_KAFKA), true) ? null : event.bodyOrEncoding();
         return new SimpleRecord(event.enqueuedTime().toEpochMilli(), key, value, headers.toArray(Header[]::new));

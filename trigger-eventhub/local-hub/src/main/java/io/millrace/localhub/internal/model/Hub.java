@@ -3,6 +3,7 @@ package io.millrace.localhub.internal.model;
 import io.millrace.amqp.internal.HubException;
 import io.millrace.amqp.internal.HubException.Kind;
 import io.millrace.amqp.internal.HubProperties;
+import io.millrace.amqp.internal.KeyHash;
 import io.millrace.localhub.internal.log.EventLog;
 import java.nio.file.Path;
 import java.time.Instant;

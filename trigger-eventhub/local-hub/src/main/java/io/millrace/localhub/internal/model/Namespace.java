@@ -21,6 +21,7 @@ public final class Namespace {
     private final Throughput throughput;
     private final InstantSource clock;
     private int connections;
+    private int tokensForgotten;
 
     public Namespace(List<Hub> hubs, Gate gate, Throughput.Units units, InstantSource clock) {
         hubs.forEach(hub -> this.hubs.put(hub.name(), hub));
@@ -96,5 +97,14 @@ public final class Namespace {
 
     public int connections() {
         return connections;
+    }
+
+    public void forgetTokens() {
+        tokensForgotten++;
+    }
+
+    /** A token counts only while this is what it was when the token was put. */
+    public int tokensForgotten() {
+        return tokensForgotten;
     }
 }

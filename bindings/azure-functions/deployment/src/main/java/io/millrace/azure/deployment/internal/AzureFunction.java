@@ -17,8 +17,8 @@ import io.millrace.blob.internal.Template;
 import io.millrace.eventhub.internal.Connections;
 import io.millrace.functions.deployment.internal.Mistakes;
 import io.millrace.functions.deployment.internal.Names;
-import io.millrace.functions.internal.Binding;
 import io.millrace.functions.internal.FunctionDescription;
+import io.millrace.spi.Binding;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,6 +92,11 @@ final class AzureFunction {
                 attribute(trigger, "dataType"),
                 "functionName",
                 name));
+        if (Stream.of(inputs, outputs)
+                .allMatch(bindings -> bindings.values().stream()
+                        .anyMatch(binding -> binding.kind().equals(BlobBindings.KIND)))) {
+            attributes.put(FunctionDescription.READS_ITS_OUTPUTS, "true");
+        }
         return Optional.of(new FunctionDescription(
                 ours,
                 AzureModel.NAME,

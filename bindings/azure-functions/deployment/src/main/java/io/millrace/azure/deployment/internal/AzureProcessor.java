@@ -7,7 +7,7 @@ import io.millrace.appsettings.internal.LocalSettings;
 import io.millrace.azure.internal.AzureModel;
 import io.millrace.azure.internal.AzureRecorder;
 import io.millrace.azure.internal.Targets;
-import io.millrace.eventhub.deployment.internal.DescribedSettingsBuildItem;
+import io.millrace.functions.deployment.internal.DescribedSettingsBuildItem;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
 import io.millrace.functions.deployment.internal.Mistakes;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;

@@ -1,8 +1,8 @@
 package io.millrace.azure.deployment.internal;
 
 import io.millrace.azure.internal.TriggerMetadata;
+import io.millrace.common.internal.Spelling;
 import java.lang.System.Logger.Level;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -27,9 +27,10 @@ record MetadataNames(boolean many, Type body, IndexView index) {
         if (valid.contains(name) || (!many && declares(name))) {
             return Optional.empty();
         }
-        Optional<String> meant = valid.stream()
-                .filter(each -> resembles(stem(each), stem(name)))
-                .min(Comparator.comparing(each -> !stem(each).equals(stem(name))));
+        Optional<String> meant = Spelling.nearest(
+                        stem(name), valid.stream().map(MetadataNames::stem).toList())
+                .flatMap(found ->
+                        valid.stream().filter(each -> stem(each).equals(found)).findFirst());
         if (meant.isPresent() || many || bodyClass() != null) {
             return Optional.of(meant.map(each -> "Write \"" + each + "\"")
                     .orElse("Use one of " + String.join(", ", valid) + (many ? "" : ", or a field of its body")));
@@ -63,20 +64,5 @@ record MetadataNames(boolean many, Type body, IndexView index) {
 
     private static String stem(String name) {
         return name.toLowerCase(Locale.ROOT).replaceFirst("array$", "");
-    }
-
-    /** Whether they differ only in one place, by up to three letters. */
-    private static boolean resembles(String one, String other) {
-        int shorter = Math.min(one.length(), other.length());
-        int head = 0;
-        while (head < shorter && one.charAt(head) == other.charAt(head)) {
-            head++;
-        }
-        int tail = 0;
-        while (head + tail < shorter
-                && one.charAt(one.length() - 1 - tail) == other.charAt(other.length() - 1 - tail)) {
-            tail++;
-        }
-        return Math.max(one.length(), other.length()) - head - tail <= Math.min(3, shorter / 3);
     }
 }

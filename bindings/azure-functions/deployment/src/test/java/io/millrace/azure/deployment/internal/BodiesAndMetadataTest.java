@@ -10,6 +10,7 @@ import io.millrace.test.TestHub;
 import io.quarkus.test.QuarkusUnitTest;
 import jakarta.inject.Inject;
 import java.util.Arrays;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -143,6 +144,20 @@ class BodiesAndMetadataTest {
         assertThat((List<?>) seen.get(8)).hasSize(2).hasOnlyElementsOfType(MetadataForms.Stamps.class);
         assertThat(seen.get(9)).asInstanceOf(MAP).containsEntry("PartitionId", "0");
         assertThat(hub.deadLetters("many")).extracting(FailedEvent::text).containsExactly("{ not JSON");
+    }
+
+    @Test
+    void aPropertyThatIsNotANumberAndATimeAsADateAreDelivered() {
+        hub.send(
+                "odd",
+                OutputEvent.of("body")
+                        .withProperty("ratio", Double.NaN)
+                        .withProperty("limit", Float.NEGATIVE_INFINITY));
+
+        assertThat(argumentsOf("odd"))
+                .containsExactly(
+                        Map.of("ratio", "NaN", "limit", "-Infinity"),
+                        Date.from(hub.events("odd", String.class).getFirst().enqueuedTime()));
     }
 
     @Test

@@ -6,6 +6,7 @@ import com.microsoft.azure.functions.annotation.Cardinality;
 import com.microsoft.azure.functions.annotation.EventHubTrigger;
 import com.microsoft.azure.functions.annotation.FunctionName;
 import java.time.Instant;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 
@@ -78,5 +79,15 @@ public class MetadataForms {
             @BindingName("user_name") String name,
             ExecutionContext context) {
         Seen.add(context, id, name);
+    }
+
+    @FunctionName("odd")
+    public void odd(
+            @EventHubTrigger(name = "in", eventHubName = "odd", connection = "Hub", cardinality = Cardinality.ONE)
+                    String body,
+            @BindingName("Properties") Map<String, Object> properties,
+            @BindingName("EnqueuedTimeUtc") Date time,
+            ExecutionContext context) {
+        Seen.add(context, properties, time);
     }
 }

@@ -5,7 +5,7 @@ import io.millrace.blob.internal.BlobBindings;
 import io.millrace.blob.internal.EventPath;
 import io.millrace.blob.internal.Template;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Use;
-import io.millrace.functions.internal.Binding;
+import io.millrace.spi.Binding;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;

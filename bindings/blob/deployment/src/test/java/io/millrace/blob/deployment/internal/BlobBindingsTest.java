@@ -131,7 +131,7 @@ class BlobBindingsTest {
     void eventsWaitForABlobThatAllOfThemNeed() throws IOException {
         Files.writeString(
                 Files.createDirectories(storage().resolve("people")).resolve("ada.json"),
-                "\uFEFF{\"author\":\"Ada\"}\r\n");
+                "\uFEFF{\"author\":\"Ada\",\"number\":1}\r\n");
         hub.send("lookups", "ada", "event");
         hub.send("lookups", "nobody", "event");
         assertThatThrownBy(() -> hub.awaitHandled(Duration.ofMillis(500)))

@@ -4,9 +4,10 @@ import io.millrace.api.ChannelOutput;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
-import io.millrace.functions.internal.Binding;
+import io.millrace.functions.internal.AppSettings;
 import io.millrace.messaging.internal.ChannelOutputs;
 import io.millrace.messaging.internal.Labeller;
+import io.millrace.spi.Binding;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
 import io.quarkus.bootstrap.classloading.QuarkusClassLoader;
 import io.quarkus.deployment.annotations.BuildProducer;
@@ -63,7 +64,7 @@ class ChannelOutputProcessor {
                             0));
                     channels.produce(ChannelBuildItem.outgoing(
                             channel,
-                            Binding.SETTINGS
+                            AppSettings.CURRENT
                                     .get("mp.messaging.outgoing." + channel + ".connector")
                                     .orElse(null)));
                 });

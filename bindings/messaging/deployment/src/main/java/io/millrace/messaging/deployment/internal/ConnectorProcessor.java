@@ -2,15 +2,16 @@ package io.millrace.messaging.deployment.internal;
 
 import io.millrace.access.internal.Settings;
 import io.millrace.api.Ordering;
-import io.millrace.eventhub.deployment.internal.DescribedSettingsBuildItem;
 import io.millrace.eventhub.deployment.internal.HubUseBuildItem;
 import io.millrace.eventhub.internal.Connections;
+import io.millrace.functions.deployment.internal.DescribedSettingsBuildItem;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
 import io.millrace.functions.deployment.internal.Names;
-import io.millrace.functions.internal.Binding;
+import io.millrace.functions.internal.AppSettings;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.messaging.internal.ChannelModel;
 import io.millrace.messaging.internal.EventHubConnector;
+import io.millrace.spi.Binding;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
@@ -128,10 +129,10 @@ class ConnectorProcessor {
         }
 
         String atBuild(String attribute, String otherwise) {
-            return Binding.SETTINGS
+            return AppSettings.CURRENT
                     .get(prefix() + attribute)
-                    .or(() ->
-                            Binding.SETTINGS.get("mp.messaging.connector." + EventHubConnector.NAME + "." + attribute))
+                    .or(() -> AppSettings.CURRENT.get(
+                            "mp.messaging.connector." + EventHubConnector.NAME + "." + attribute))
                     .orElse(otherwise);
         }
     }

@@ -97,7 +97,7 @@ class ConnectorTest {
         assertThat(hub.deadLetters("notes"))
                 .extracting(FailedEvent::error)
                 .satisfiesExactly(
-                        error -> assertThat(error).contains("JsonParseException"),
+                        error -> assertThat(error).contains("not JSON"),
                         error -> assertThat(error).contains("Negative"),
                         error -> assertThat(error).contains("over the limit"));
         get("/q/health/ready").then().statusCode(200).body(containsString("\"notes\": \"[OK]"));
@@ -122,8 +122,8 @@ class ConnectorTest {
 
         subscriber.cancel();
         hub.send("manual", "unwanted");
-        await().untilAsserted(() ->
-                get("/q/health/well").then().statusCode(503).body(containsString("failed or was cancelled")));
+        await().untilAsserted(() -> get("/q/health/well").then().statusCode(503));
+        assertThatThrownBy(() -> hub.awaitHandled(Duration.ZERO)).hasMessageContaining("failed or was cancelled");
     }
 
     @Test

@@ -1,0 +1,354 @@
+package io.millrace.engine.internal;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.millrace.api.Ordering;
+import io.millrace.common.internal.Loop;
+import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.call.FunctionPolicy;
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.call.Mark;
+import io.millrace.engine.internal.call.NotStarted;
+import io.millrace.engine.internal.failure.Experience;
+import io.millrace.engine.internal.lane.Effect;
+import io.millrace.engine.internal.lane.Lane;
+import io.millrace.engine.internal.lane.LaneCall;
+import io.millrace.engine.internal.memory.CallSizes;
+import io.millrace.engine.internal.memory.LaneBytes;
+import io.millrace.engine.internal.output.Origin;
+import io.millrace.engine.internal.output.Shipment;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.LongFunction;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one owner of a {@link Lane}: it passes each message in under its monitor, and carries out the effects. This is all
+ * that a trigger sees of the engine. Any thread may call it.
+ */
+public final class LaneRunner {
+    /**
+     * What a lane shares with the other lanes of its function.
+     *
+     * @param threads for work that is too slow for the loop
+     */
+    record Shared(
+            Engine engine,
+            FunctionPolicy policy,
+            Permits<LaneRunner> permits,
+            Experience experience,
+            CallSizes sizes,
+            Executor threads) {}
+
+    private final Engine engine;
+    private final Loop loop;
+    private final FunctionPolicy policy;
+    private final Permits<LaneRunner> permits;
+    private final CallSizes sizes;
+    private final LaneOwner owner;
+    private final LaneBytes bytes;
+    private final Lane lane;
+    private final FailureLog log;
+    private final Executor keyFinder;
+    private final Origin origin;
+    private final CompletableFuture<Void> drained = new CompletableFuture<>();
+
+    @SuppressWarnings("UndefinedEquals")
+    private final Set<CompletableFuture<Optional<Object>>> unanswered = new LinkedHashSet<>();
+
+    /** Whether it waits for a permit, or a worker with one is on its way. */
+    private boolean awaitsWorker;
+
+    private volatile int maxBatch = Integer.MAX_VALUE;
+    private volatile @Nullable Mark finalMark;
+
+    LaneRunner(Shared function, String partition, Lane.Start start, LaneOwner owner, RandomGenerator random) {
+        this.engine = function.engine();
+        this.loop = engine.loop();
+        this.policy = function.policy();
+        this.permits = function.permits();
+        this.sizes = function.sizes();
+        this.owner = owner;
+        this.bytes = new LaneBytes(engine.budget(), policy, this::bytesGranted);
+        this.lane = new Lane(policy, start, function.experience(), bytes, random, loop.nanoTime());
+        this.log = new FailureLog(policy.name(), partition, loop);
+        this.keyFinder = policy.ordering() == Ordering.KEY && policy.key().inBody()
+                ? new SerialExecutor(function.threads())
+                : Runnable::run;
+        this.origin = new OutputOrigin(function.experience());
+    }
+
+    /** About how many more events would fit. It gives 0 until they are worth fetching in bulk. */
+    public synchronized int room() {
+        return lane.room();
+    }
+
+    /**
+     * Takes the next events of the partition, in order.
+     *
+     * @param lastInPartition the sequence number at which the partition was last known to end
+     * @return how many fitted; the rest must be offered again once there is room
+     */
+    public int offer(List<? extends Incoming> events, long lastInPartition) {
+        int count;
+        synchronized (this) {
+            count = lane.admit(events, lastInPartition);
+        }
+        if (count > 0) {
+            List<? extends Incoming> admitted = events.subList(0, count);
+            keyFinder.execute(() -> {
+                List<Optional<String>> keys = policy.ordering() == Ordering.KEY
+                        ? admitted.stream().map(policy.key().reader()).toList()
+                        : List.of();
+                // The loop has other lanes to fill first, and a worker that began now would soon find nothing more.
+                tell(now -> lane.added(admitted, keys, now), loop);
+            });
+        }
+        return count;
+    }
+
+    /** Tries one event once. It completes on the loop with the call's reply, once its outputs are written too. */
+    public CompletableFuture<Optional<Object>> callOnce(Incoming event) {
+        CompletableFuture<Optional<Object>> result = new CompletableFuture<>();
+        keyFinder.execute(() -> {
+            Optional<String> key =
+                    policy.ordering() == Ordering.KEY ? policy.key().reader().apply(event) : Optional.empty();
+            boolean told = tell(
+                    now -> {
+                        unanswered.add(result);
+                        return lane.callOnce(event, key, result, now);
+                    },
+                    Runnable::run);
+            if (!told) {
+                loop.execute(() -> result.completeExceptionally(new NotStarted()));
+            }
+        });
+        return result;
+    }
+
+    /** Makes dead letters of the events that are set aside, since no later event will come to show whose fault that is. */
+    public void giveUpOnSetAside() {
+        tell(lane::giveUpOnSetAside);
+    }
+
+    /**
+     * Makes an event's letter final if it is only set aside, so that it can be redriven. False if later events wait behind it, since the
+     * lane must then try it again by itself, and in its order.
+     */
+    public synchronized boolean releaseLetter(long sequenceNumber) {
+        if (lane.isSetAside(sequenceNumber) && lane.onlyLettersAreLeft()) {
+            tell(lane::giveUpOnSetAside, loop);
+        }
+        return !lane.isSetAside(sequenceNumber);
+    }
+
+    /** Gives each call at most this many events. */
+    public void limitBatches(int most) {
+        maxBatch = most;
+    }
+
+    public synchronized Mark mark() {
+        return requireNonNullElseGet(finalMark, lane::mark);
+    }
+
+    public synchronized Lane.Totals totals() {
+        return lane.totals();
+    }
+
+    /** When the oldest event that it holds unfinished was enqueued. */
+    public synchronized Optional<Instant> oldestUnfinished() {
+        return lane.oldestUnfinished();
+    }
+
+    /** What is failing in the lane, or in its outputs. Ask on the loop. */
+    public Optional<Problem> problem() {
+        Optional<Problem> failing;
+        synchronized (this) {
+            failing = lane.problem();
+        }
+        return failing.or(() -> engine.outbox().problem(origin));
+    }
+
+    /** Whether its events wait only because the settings or an operator say so. */
+    public boolean waitsByChoice() {
+        synchronized (this) {
+            if (lane.fillsABatch()) {
+                return true;
+            }
+        }
+        return permits.waitsByChoice();
+    }
+
+    /** Starts no more calls. Completes on the loop once running calls, their outputs and dead letters are done. */
+    public CompletableFuture<Void> drain() {
+        tell(now -> lane.drain());
+        return drained;
+    }
+
+    boolean isClosed() {
+        return finalMark != null;
+    }
+
+    /** Drops all that is unfinished, and fixes the mark where it is. */
+    synchronized void close() {
+        if (finalMark == null) {
+            lane.drain();
+            finalMark = lane.mark();
+            bytes.close();
+            engine.outbox().flushSoon();
+            List<CompletableFuture<?>> dropped = List.copyOf(unanswered);
+            loop.execute(() -> {
+                dropped.forEach(result -> result.completeExceptionally(new NotStarted()));
+                drained.complete(null);
+            });
+        }
+    }
+
+    /**
+     * Takes a worker's ended call, and gives it the next. A worker that gets null must give its permit back.
+     *
+     * @param ended null if the worker has just been given a permit for this lane
+     */
+    @Nullable
+    LaneCall exchange(@Nullable LaneCall ended, @Nullable Throwable failure) {
+        long now = loop.nanoTime();
+        LaneCall next = null;
+        boolean needsWorker;
+        synchronized (this) {
+            if (finalMark != null) {
+                return null;
+            }
+            if (ended == null) {
+                awaitsWorker = false;
+            } else {
+                carryOut(lane.ended(ended, failure, now));
+            }
+            if ((ended == null ? engine.leased(now) : failure == null && permits.mayKeep(now)) && lane.hasWork(now)) {
+                next = lane.take(Math.min(maxBatch, permits.maxBatch()), sizes.maxInput(), now);
+            }
+            needsWorker = needsWorker(now);
+        }
+        if (next != null) {
+            permits.started(next.size());
+        }
+        if (needsWorker) {
+            // A worker that is about to give its permit back will take the request itself.
+            permits.request(this, next != null);
+        }
+        return next;
+    }
+
+    private void tell(LongFunction<List<Effect>> message) {
+        tell(message, Runnable::run);
+    }
+
+    /** False if the lane is closed. */
+    private boolean tell(LongFunction<List<Effect>> message, Executor requestFrom) {
+        long now = loop.nanoTime();
+        boolean needsWorker;
+        synchronized (this) {
+            if (finalMark != null) {
+                return false;
+            }
+            carryOut(message.apply(now));
+            needsWorker = needsWorker(now);
+        }
+        if (needsWorker) {
+            requestFrom.execute(() -> permits.request(this, true));
+        }
+        return true;
+    }
+
+    private boolean needsWorker(long now) {
+        boolean needed = !awaitsWorker && lane.hasWork(now);
+        awaitsWorker |= needed;
+        carryOut(lane.changed());
+        return needed;
+    }
+
+    /** Under the monitor, so that outputs keep their order. So each only hands its work to another thread. */
+    private void carryOut(List<Effect> effects) {
+        for (int i = 0; i < effects.size(); i++) {
+            switch (effects.get(i)) {
+                case Effect.Send send ->
+                    engine.outbox()
+                            .send(new Shipment(origin, send.call(), send.call().outputs()));
+                case Effect.StoreLetter letter ->
+                    loop.execute(() -> owner.storeLetter(
+                            letter.event(),
+                            letter.cause(),
+                            letter.failures(),
+                            letter.onTrial(),
+                            () -> tell(now -> lane.letterStored(letter.task()))));
+                case Effect.RemoveLetter letter ->
+                    loop.execute(() ->
+                            owner.removeLetter(letter.event(), () -> tell(now -> lane.letterRemoved(letter.task()))));
+                case Effect.WakeAt wake ->
+                    loop.schedule(Duration.ofNanos(wake.nanoTime() - loop.nanoTime()), () -> tell(lane::timePassed));
+                case Effect.HoldBack hold -> permits.holdBack(hold.delay());
+                case Effect.AskForEvents ask -> loop.execute(owner::roomFreed);
+                case Effect.Drained done -> loop.execute(() -> drained.complete(null));
+                case Effect.Answer answer -> answer(answer);
+                case Effect.Warn warning -> loop.execute(() -> log.log(warning));
+            }
+        }
+    }
+
+    @SuppressWarnings("UndefinedEquals")
+    private void answer(Effect.Answer answer) {
+        unanswered.remove(answer.result());
+        loop.execute(() -> {
+            if (answer.failure() == null) {
+                answer.result().complete(answer.reply());
+            } else {
+                answer.result().completeExceptionally(answer.failure());
+            }
+        });
+    }
+
+    private void bytesGranted(long granted) {
+        synchronized (this) {
+            bytes.reserve(granted);
+        }
+        tell(now -> lane.changed());
+    }
+
+    private final class OutputOrigin implements Origin {
+        private final Experience experience;
+
+        OutputOrigin(Experience experience) {
+            this.experience = experience;
+        }
+
+        @Override
+        public boolean mayWrite() {
+            return engine.leased(loop.nanoTime());
+        }
+
+        @Override
+        public boolean isClosed() {
+            return LaneRunner.this.isClosed();
+        }
+
+        @Override
+        public boolean isProven() {
+            return experience.proven();
+        }
+
+        @Override
+        public void settled(List<Shipment> shipments) {
+            tell(now -> {
+                shipments.forEach(
+                        shipment -> carryOut(lane.outputsSettled((LaneCall) shipment.sender(), shipment.refusal())));
+                return List.of();
+            });
+        }
+    }
+}

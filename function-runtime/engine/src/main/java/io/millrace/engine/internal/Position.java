@@ -1,6 +1,0 @@
-package io.millrace.engine.internal;
-
-import java.time.Instant;
-
-/** Where an event stands in its partition. */
-public record Position(long sequenceNumber, String offset, Instant enqueuedTime) {}

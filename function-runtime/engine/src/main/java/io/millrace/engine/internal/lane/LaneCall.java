@@ -1,0 +1,227 @@
+package io.millrace.engine.internal.lane;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.api.Event;
+import io.millrace.engine.internal.call.Call;
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.output.Parcel;
+import io.millrace.spi.Sink;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A call as its lane and its worker see it. */
+public final class LaneCall implements Call {
+    final List<Task> tasks;
+
+    /** When the function's latest successful call began, as far as was known when this one was taken. */
+    final long lastSuccessBefore;
+
+    /** Those that it did not reject, once it has succeeded. */
+    List<Task> handled = List.of();
+
+    private final String functionName;
+    private final BooleanSupplier laneIsStopping;
+    private final int attempt;
+    private final long backlog;
+    private long startedAt;
+    private long decoded;
+
+    // A function may add to these from threads of its own.
+    private List<Parcel<?>> outputs = List.of();
+    private Map<Long, Throwable> rejections = Map.of();
+    private long outputBytes;
+    private @Nullable Object reply;
+    private volatile boolean interrupted;
+    private volatile boolean ended;
+
+    LaneCall(
+            String functionName,
+            List<Task> tasks,
+            long lastInPartition,
+            BooleanSupplier laneIsStopping,
+            long lastSuccessBefore,
+            long now) {
+        this.functionName = functionName;
+        this.tasks = tasks;
+        this.laneIsStopping = laneIsStopping;
+        this.lastSuccessBefore = lastSuccessBefore;
+        this.attempt = tasks.getFirst().failures() + 1;
+        this.backlog =
+                tasks.getFirst().result == null ? Math.max(0, lastInPartition - tasks.getLast().sequenceNumber) : 0;
+        this.startedAt = now;
+    }
+
+    @Override
+    public List<Incoming> events() {
+        return new AbstractList<>() {
+            @Override
+            public Incoming get(int index) {
+                return tasks.get(index).event();
+            }
+
+            @Override
+            public int size() {
+                return tasks.size();
+            }
+        };
+    }
+
+    @Override
+    public <T> void emit(Sink<T> sink, T item) {
+        Parcel<T> parcel = new Parcel<>(sink, item);
+        synchronized (this) {
+            refuseIfEnded();
+            if (outputs.isEmpty()) {
+                outputs = new ArrayList<>(1);
+            }
+            outputs.add(parcel);
+            outputBytes += parcel.cost();
+        }
+    }
+
+    @Override
+    public synchronized void reject(Event<?> event, Throwable cause) {
+        refuseIfEnded();
+        Incoming first = tasks.getFirst().event();
+        long number = tasks.getFirst().result != null && event.id().equals(first.id())
+                ? Task.UNNUMBERED
+                : event.sequenceNumber();
+        if (!event.partition().equals(first.partition()) || !holds(number)) {
+            throw new IllegalArgumentException(
+                    "The event " + event.id() + " is not part of this call, so it cannot be rejected here");
+        }
+        if (rejections.isEmpty()) {
+            rejections = new HashMap<>();
+        }
+        rejections.put(number, requireNonNull(cause, "A rejection needs a cause"));
+    }
+
+    @Override
+    public synchronized void reply(Object answer) {
+        reply = answer;
+    }
+
+    @Override
+    public void decoded(long bytes) {
+        decoded += bytes;
+    }
+
+    @Override
+    public String functionName() {
+        return functionName;
+    }
+
+    @Override
+    public int attempt() {
+        return attempt;
+    }
+
+    @Override
+    public boolean redriven() {
+        return tasks.getFirst().result != null && tasks.getFirst().event().sequenceNumber() >= 0;
+    }
+
+    @Override
+    public long backlog() {
+        return backlog;
+    }
+
+    @Override
+    public boolean stopRequested() {
+        return interrupted || laneIsStopping.getAsBoolean();
+    }
+
+    @Override
+    public boolean interrupted() {
+        return interrupted;
+    }
+
+    public void interrupt() {
+        interrupted = true;
+    }
+
+    public long startedAt() {
+        return startedAt;
+    }
+
+    /** Time spent waiting for memory is not the call's. */
+    public void startsAt(long now) {
+        startedAt = now;
+    }
+
+    public int size() {
+        return tasks.size();
+    }
+
+    public long inputBytes() {
+        long bytes = 0;
+        for (int i = 0; i < tasks.size(); i++) {
+            bytes += tasks.get(i).bytes;
+        }
+        return bytes;
+    }
+
+    public long decodedBytes() {
+        return decoded;
+    }
+
+    public long outputBytes() {
+        return outputBytes;
+    }
+
+    /** Names it for an operator. */
+    public String subject() {
+        Task first = tasks.getFirst();
+        return first.result == null ? "The call for event " + first.sequenceNumber : "A call";
+    }
+
+    /** These are for after the call has ended. */
+    public List<Parcel<?>> outputs() {
+        return outputs;
+    }
+
+    Map<Long, Throwable> rejections() {
+        return rejections;
+    }
+
+    Optional<Object> reply() {
+        return Optional.ofNullable(reply);
+    }
+
+    synchronized void end() {
+        ended = true;
+    }
+
+    private boolean holds(long sequenceNumber) {
+        return Collections.binarySearch(
+                        new AbstractList<Long>() {
+                            @Override
+                            public Long get(int index) {
+                                return tasks.get(index).sequenceNumber;
+                            }
+
+                            @Override
+                            public int size() {
+                                return tasks.size();
+                            }
+                        },
+                        sequenceNumber)
+                >= 0;
+    }
+
+    private void refuseIfEnded() {
+        if (ended) {
+            throw new IllegalStateException(
+                    "This call of " + functionName
+                            + " has ended. To finish work later, return a Uni or CompletionStage that completes when it is done.");
+        }
+    }
+}

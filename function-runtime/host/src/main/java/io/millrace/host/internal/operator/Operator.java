@@ -1,0 +1,203 @@
+package io.millrace.host.internal.operator;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.common.internal.Backoff;
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.host.internal.env.Environment;
+import io.millrace.host.internal.partition.Fence;
+import io.millrace.host.internal.partition.FirstCheckpoint;
+import io.millrace.host.internal.partition.LetterWriter;
+import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.Crashes;
+import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.records.Stored;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.trigger.Place;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Moves a function's checkpoints on an operator's word. Call it on the loop. */
+public final class Operator {
+    private static final int TRIES = 5;
+
+    /**
+     * A checkpoint before and after.
+     *
+     * @param expired how many events had expired unread, or lie between the place that was asked for and the oldest that is kept
+     */
+    public record Move(String partition, Checkpoint from, Checkpoint to, long expired) {}
+
+    /** What a skipped event's dead letter gives as its error. */
+    static final class Skipped extends RuntimeException {
+        Skipped(String why) {
+            super("Skipped by an operator. " + why, null, false, false);
+        }
+    }
+
+    private final Environment env;
+    private final PublishedFunction function;
+    private final GroupRecords records;
+    private final PartitionedLog log;
+
+    /** {@code log} must read as an owner does. */
+    public Operator(Environment env, PublishedFunction function, PartitionedLog log) {
+        this.env = env;
+        this.function = function;
+        this.records = new GroupRecords(env.store(), function.group());
+        this.log = log;
+    }
+
+    /**
+     * Says what a rewind would do. Finding a time takes a link, which nobody gets beside an owner, so such partitions are
+     * borrowed for a moment. That repeats nothing, and changes no checkpoint.
+     *
+     * @param onlooker the same log, read so that no owner is disturbed
+     */
+    public CompletableFuture<List<Move>> preview(Map<String, Place> places, PartitionedLog onlooker) {
+        Map<String, Move> moves = new HashMap<>();
+        List<String> taken = new ArrayList<>();
+        BiFunction<String, PartitionedLog, CompletableFuture<?>> plan = (partition, source) -> env.io()
+                .call(() -> records.checkpoint(partition))
+                .thenCompose(stored -> plan(
+                        partition,
+                        stored.map(Stored::value).orElse(Checkpoint.after(Checkpoint.UNKNOWN, Checkpoint.NO_OFFSET)),
+                        requireNonNull(places.get(partition)),
+                        source,
+                        true))
+                .thenAccept(move -> moves.put(partition, move));
+        CompletableFuture<?> looked = completedFuture(true);
+        for (String partition : places.keySet()) {
+            looked =
+                    looked.thenCompose(unused -> plan.apply(partition, onlooker).handle((planned, failure) -> {
+                        if (failure != null && !onlooker.isTaken(failure)) {
+                            throw new CompletionException(failure);
+                        }
+                        return failure != null && taken.add(partition);
+                    }));
+        }
+        return looked.thenCompose(unused -> taken.isEmpty()
+                        ? completedFuture(null)
+                        : new Borrower(env, function, taken, (partition, fence) -> plan.apply(partition, log)).run())
+                .thenApply(unused -> places.keySet().stream()
+                        .map(partition -> requireNonNull(moves.get(partition)))
+                        .toList());
+    }
+
+    /** {@code moved} hears of each partition as soon as it is done, so that a failure halfway hides nothing. */
+    public CompletableFuture<Void> rewind(Map<String, Place> places, Consumer<Move> moved) {
+        return new Borrower(
+                        env,
+                        function,
+                        List.copyOf(places.keySet()),
+                        (partition, fence) -> patiently(() -> establish(partition, fence))
+                                .thenCompose(old -> patiently(
+                                        () -> plan(partition, old, requireNonNull(places.get(partition)), log, false)))
+                                .thenCompose(move ->
+                                        patiently(() -> fence.save(move.to())).thenAccept(saved -> moved.accept(move))))
+                .run();
+    }
+
+    /** Makes a dead letter of a partition's oldest unfinished event, provided that it still follows this checkpoint. */
+    public CompletableFuture<Void> skip(String partition, long after, String why, Consumer<Move> moved) {
+        LetterWriter letters = new LetterWriter(
+                env,
+                new AppRecords(env.store(), function.app()).deadLetters(function.name()),
+                function.group().hub());
+        return new Borrower(
+                        env,
+                        function,
+                        List.of(partition),
+                        (unused, fence) -> patiently(() -> establish(partition, fence))
+                                .thenCompose(old -> blockingEvent(partition, old, after)
+                                        .thenCompose(event -> patiently(() -> letters.store(
+                                                        event,
+                                                        new Skipped(why),
+                                                        0,
+                                                        env.loop().now()))
+                                                .thenCompose(stored ->
+                                                        patiently(() -> fence.save(old.movedTo(event.position())
+                                                                .with(Crashes.NONE)))))
+                                        .thenAccept(saved -> moved.accept(new Move(partition, old, saved, 0))))
+                                .thenCompose(done -> letters.flush()))
+                .run();
+    }
+
+    private CompletableFuture<Checkpoint> establish(String partition, Fence fence) {
+        return env.io()
+                .call(() -> records.reader()
+                        .orElseThrow(() -> new IOException(function.name() + " has never run. Start the app once.")))
+                .thenApply(reader -> new FirstCheckpoint(env.io(), env.store(), log, reader.value()))
+                .thenCompose(first -> fence.establish(stored -> first.choose(partition, stored)));
+    }
+
+    /** With {@code roughly}, a place that the partition's ends can tell takes no link. */
+    private CompletableFuture<Move> plan(
+            String partition, Checkpoint old, Place place, PartitionedLog source, boolean roughly) {
+        return source.layout()
+                .thenCompose(layout -> source.ends(partition).thenCompose(ends -> {
+                    CompletableFuture<Checkpoint> target = roughly && !(place instanceof Place.Time)
+                            ? completedFuture(Checkpoint.after(
+                                    Math.clamp(numberOf(place), ends.first(), Math.max(ends.first(), ends.last() + 1))
+                                            - 1,
+                                    Checkpoint.NO_OFFSET))
+                            : source.find(partition, place);
+                    long unread = Checkpoint.validIn(layout.createdAt(), old).equals(old)
+                            ? old.expiredBefore(ends.first(), -1)
+                            : 0;
+                    long askedFor = place instanceof Place.SequenceNumber at ? ends.first() - at.number() : 0;
+                    return target.thenApply(found -> new Move(
+                            partition,
+                            old,
+                            found.with(old.lineage()
+                                    .rewound(layout.createdAt())
+                                    .plusExpired(unread, env.loop().now())),
+                            Math.max(unread, askedFor)));
+                }));
+    }
+
+    private static long numberOf(Place place) {
+        return place instanceof Place.SequenceNumber at ? at.number() : place == Place.Edge.START ? 0 : Long.MAX_VALUE;
+    }
+
+    private CompletableFuture<Incoming> blockingEvent(String partition, Checkpoint checkpoint, long expected) {
+        return patiently(log::layout)
+                .thenCombine(patiently(() -> log.ends(partition)), (layout, ends) -> {
+                    boolean sameLog = checkpoint.lineage().hubCreatedAt().equals(Optional.of(layout.createdAt()));
+                    if (checkpoint.sequenceNumber() != expected
+                            || !sameLog
+                            || expected + 1 < ends.first()
+                            || expected >= ends.last()) {
+                        throw new IllegalStateException(
+                                "Event %d no longer blocks partition %s, so nothing was skipped. See 'millrace status'."
+                                        .formatted(expected + 1, partition));
+                    }
+                    return expected + 1;
+                })
+                .thenCompose(number -> patiently(() -> log.read(partition, number)));
+    }
+
+    /** Rides out a hiccup, but unlike a host gives up: a person is waiting. */
+    private <T> CompletableFuture<T> patiently(Supplier<CompletableFuture<T>> attempt) {
+        CompletableFuture<T> result = attempt.get();
+        for (int failures = 1; failures < TRIES; failures++) {
+            Duration wait = Backoff.INFRASTRUCTURE.after(failures, env.random());
+            result = result.exceptionallyCompose(
+                    failure -> env.loop().after(wait).thenCompose(unused -> attempt.get()));
+        }
+        return result;
+    }
+}

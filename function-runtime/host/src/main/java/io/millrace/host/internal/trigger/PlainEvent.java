@@ -1,0 +1,67 @@
+package io.millrace.host.internal.trigger;
+
+import io.millrace.engine.internal.call.Incoming;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event that is little more than its body.
+ *
+ * @param attachment what the trigger wants its function's handler to have
+ */
+public record PlainEvent(
+        String partition,
+        long sequenceNumber,
+        String id,
+        byte[] body,
+        Instant enqueuedTime,
+        Map<String, @Nullable Object> systemProperties,
+        Optional<Object> attachment)
+        implements Incoming {
+    /** For a trigger that has no partitions and no numbers. */
+    public static PlainEvent of(
+            String id,
+            byte[] body,
+            Instant enqueuedTime,
+            Map<String, @Nullable Object> systemProperties,
+            Optional<Object> attachment) {
+        return new PlainEvent("", -1, id, body, enqueuedTime, systemProperties, attachment);
+    }
+
+    @Override
+    public byte[] original() {
+        return body;
+    }
+
+    @Override
+    public String offset() {
+        return "";
+    }
+
+    @Override
+    public Optional<String> partitionKey() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> contentType() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> messageId() {
+        return Optional.of(id);
+    }
+
+    @Override
+    public Map<String, @Nullable Object> properties() {
+        return Map.of();
+    }
+
+    @Override
+    public String toString() {
+        return id;
+    }
+}

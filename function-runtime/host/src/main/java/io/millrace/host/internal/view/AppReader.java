@@ -1,0 +1,243 @@
+package io.millrace.host.internal.view;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.common.internal.Failures;
+import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.Live;
+import io.millrace.host.internal.records.Member;
+import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.records.Stored;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.trigger.Trigger;
+import io.millrace.store.Store;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Reads views of an app. It lists members each time, and all else only when they have changed or a while has passed. It belongs to
+ * one thread, and each {@code now} is on that thread's steady clock.
+ */
+public final class AppReader {
+    private static final Duration RELIST_INTERVAL = Duration.ofSeconds(30);
+
+    /** At zero instances, a rewind can come and go between two listings of the members. */
+    private static final Duration RELIST_INTERVAL_AT_ZERO = Duration.ofSeconds(10);
+
+    private static final Duration CLOCK_INTERVAL = Duration.ofMinutes(5);
+
+    private final Store store;
+    private final Function<PublishedFunction, Trigger> triggers;
+    private final Executor loop;
+    private final String appName;
+    private final Map<String, LogEnds> logs = new HashMap<>();
+
+    private AppView latest = AppView.UNKNOWN;
+    private List<FunctionRecords> functions = List.of();
+    private Map<String, Long> changesWhenListed = Map.of();
+    private Duration listedAt = Duration.ZERO;
+    private Duration countedAt = RELIST_INTERVAL.negated();
+    private Instant storeTimeAtZero = Instant.EPOCH;
+    private Duration clockReadAt = CLOCK_INTERVAL.negated();
+    private boolean withOwnerships;
+
+    /**
+     * @param triggers makes one that disturbs no host, or throws {@link IllegalStateException} or {@link IllegalArgumentException} to say why it cannot
+     * @param loop where they are to be used
+     * @param appName empty for the store's only app
+     */
+    public AppReader(Store store, Function<PublishedFunction, Trigger> triggers, Executor loop, String appName) {
+        this.store = store;
+        this.triggers = triggers;
+        this.loop = loop;
+        this.appName = appName;
+    }
+
+    /** Empty until a host has described the app. */
+    public Optional<AppRecords> app() {
+        return functions.stream()
+                .findFirst()
+                .map(first -> new AppRecords(store, first.function().app()));
+    }
+
+    /** Reads who is alive and what operators have asked for. The view has no functions. */
+    public AppView readFleet(Duration now) throws IOException {
+        if (functions.isEmpty()) {
+            relist(now);
+        }
+        if (app().isPresent()) {
+            AppRecords app = app().get();
+            if (now.minus(clockReadAt).compareTo(CLOCK_INTERVAL) >= 0) {
+                storeTimeAtZero = app.storeTime().minus(now);
+                clockReadAt = now;
+            }
+            Live live = app.live(latest.live());
+            Instant storeTime = storeTimeAtZero.plus(now);
+            latest = new AppView(
+                    app.app(),
+                    storeTime,
+                    live,
+                    live.heardFrom(storeTime).stream()
+                            .filter(member -> member.role() != Member.Role.OPERATOR)
+                            .toList(),
+                    List.of());
+        }
+        return latest;
+    }
+
+    /** A trigger that cannot be asked is the fault of its own functions alone. */
+    public AppView read(Duration now) throws IOException, InterruptedException {
+        AppView fleet = readFleet(now);
+        Map<String, Long> changes = fleet.live().members().values().stream()
+                .map(Stored::value)
+                .collect(Collectors.toMap(Member::id, Member::changes));
+        boolean due =
+                now.minus(listedAt).compareTo(fleet.hosts().isEmpty() ? RELIST_INTERVAL_AT_ZERO : RELIST_INTERVAL) >= 0;
+        if (!now.equals(listedAt) && (due || !changes.equals(changesWhenListed))) {
+            relist(now);
+        }
+        changesWhenListed = changes;
+        Map<String, FunctionView.Fault> unnamed = askTriggers(now);
+        List<FunctionView> views = new ArrayList<>();
+        for (FunctionRecords records : functions) {
+            Optional<LogEnds> log = Optional.ofNullable(logs.get(place(records.function())));
+            views.add(records.view(
+                    fleet,
+                    log,
+                    log.flatMap(LogEnds::fault)
+                            .or(() -> Optional.ofNullable(
+                                    unnamed.get(records.function().name()))),
+                    now));
+        }
+        return new AppView(fleet.name(), fleet.storeTime(), fleet.live(), fleet.hosts(), views);
+    }
+
+    /** For a command that looks once. It waits for every partition, and also finds SDK owners and the age of what nobody holds. */
+    public AppView readAll() throws IOException, InterruptedException {
+        withOwnerships = true;
+        long began = System.nanoTime();
+        AppView view = read(Duration.ZERO);
+        while (view.functions().stream()
+                .anyMatch(function -> function.fault()
+                        .filter(fault -> fault.kind() == FunctionView.Fault.Kind.UNREAD)
+                        .isPresent())) {
+            Thread.sleep(Duration.ofMillis(200));
+            view = read(Duration.ofNanos(System.nanoTime() - began));
+        }
+        return new AppView(
+                view.name(),
+                view.storeTime(),
+                view.live(),
+                view.hosts(),
+                view.functions().stream().map(this::withAges).toList());
+    }
+
+    private Map<String, FunctionView.Fault> askTriggers(Duration now) throws InterruptedException {
+        Map<String, FunctionView.Fault> unnamed = new HashMap<>();
+        Set<LogEnds> inUse = new LinkedHashSet<>();
+        for (FunctionRecords records : functions) {
+            PublishedFunction function = records.function();
+            try {
+                if (!function.retired() && triggers.apply(function) instanceof PartitionedLog log) {
+                    inUse.add(logs.computeIfAbsent(place(function), unused -> new LogEnds(log, loop)));
+                }
+            } catch (IllegalStateException | IllegalArgumentException badSetting) {
+                unnamed.put(
+                        function.name(),
+                        new FunctionView.Fault(
+                                Problem.of(Failures.message(badSetting)), FunctionView.Fault.Kind.UNREACHABLE));
+            }
+        }
+        logs.values().retainAll(inUse);
+        inUse.forEach(log -> log.ask(now));
+        for (LogEnds log : inUse) {
+            log.collect(now);
+        }
+        return unnamed;
+    }
+
+    private void relist(Duration now) throws IOException {
+        List<PublishedFunction> published =
+                appName.isEmpty() ? AppRecords.allFunctions(store) : new AppRecords(store, appName).functions();
+        Set<String> apps = PublishedFunction.apps(published);
+        if (apps.size() > 1) {
+            throw new IOException(
+                    "The store holds several apps. Choose one of " + String.join(", ", apps) + " with --app.");
+        }
+        boolean recount = now.minus(countedAt).compareTo(RELIST_INTERVAL) >= 0;
+        Map<String, Long> counted = functions.stream()
+                .collect(Collectors.toMap(records -> records.function().name(), FunctionRecords::deadLetters));
+        List<FunctionRecords> listed = new ArrayList<>();
+        for (PublishedFunction function : published) {
+            GroupRecords group = new GroupRecords(store, function.group());
+            listed.add(new FunctionRecords(
+                    function,
+                    group.checkpoints(),
+                    withOwnerships ? group.ownerships() : Map.of(),
+                    recount
+                            ? new AppRecords(store, function.app())
+                                    .deadLetters(function.name())
+                                    .count()
+                            : counted.getOrDefault(function.name(), 0L)));
+        }
+        functions = listed;
+        listedAt = now;
+        countedAt = recount && !listed.isEmpty() ? now : countedAt;
+    }
+
+    private FunctionView withAges(FunctionView view) {
+        if (view.fault().isPresent()
+                || view.function().retired()
+                || !(triggers.apply(view.function()) instanceof PartitionedLog log)) {
+            return view;
+        }
+        // An age stays unknown if a host has attached since, as the service then refuses us.
+        List<CompletableFuture<PartitionView>> partitions = view.partitions().stream()
+                .map(partition ->
+                        partition.owner().isPresent() || partition.backlog().orElse(0L) == 0
+                                ? completedFuture(partition)
+                                : completedFuture(true)
+                                        .thenComposeAsync(
+                                                unused -> log.read(
+                                                        partition.id(),
+                                                        Math.max(
+                                                                partition.finished() + 1,
+                                                                partition
+                                                                        .ends()
+                                                                        .orElseThrow()
+                                                                        .first())),
+                                                loop)
+                                        .handle((event, refused) -> partition.waitingSince(
+                                                Optional.ofNullable(event).map(Incoming::enqueuedTime))))
+                .toList();
+        return new FunctionView(
+                view.function(),
+                view.paused(),
+                view.hosts(),
+                partitions.stream().map(CompletableFuture::join).toList(),
+                view.deadLetters(),
+                view.queuedRedrives(),
+                view.fault());
+    }
+
+    /** Functions that read one log share what is read of it. */
+    private static String place(PublishedFunction function) {
+        return (function.group().namespace() + "/" + function.group().hub()).toLowerCase(Locale.ROOT);
+    }
+}

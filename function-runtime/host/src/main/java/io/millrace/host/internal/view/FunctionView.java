@@ -1,0 +1,86 @@
+package io.millrace.host.internal.view;
+
+import io.millrace.common.internal.Problem;
+import io.millrace.common.internal.Words;
+import io.millrace.host.internal.records.Member;
+import io.millrace.host.internal.records.PublishedFunction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One function.
+ *
+ * @param hosts the live ones that run it
+ * @param fault why its trigger could not be asked; its partitions are then as they were last known
+ */
+public record FunctionView(
+        PublishedFunction function,
+        boolean paused,
+        List<Member> hosts,
+        List<PartitionView> partitions,
+        long deadLetters,
+        int queuedRedrives,
+        Optional<Fault> fault) {
+    /** Long enough for a daily check to see it. */
+    private static final Duration EXPIRY_SHOWN_FOR = Duration.ofHours(25);
+
+    /** Why a trigger's figures are missing or old. */
+    public record Fault(Problem problem, Kind kind) {
+        public enum Kind {
+            GONE,
+            UNREACHABLE,
+            /** It has so many partitions that they are still being read. */
+            UNREAD
+        }
+    }
+
+    public String name() {
+        return function.name();
+    }
+
+    /** Empty unless it is known for every partition. */
+    public Optional<Long> backlog() {
+        return partitions.isEmpty()
+                        || partitions.stream()
+                                .anyMatch(partition -> partition.backlog().isEmpty())
+                ? Optional.empty()
+                : Optional.of(partitions.stream()
+                        .mapToLong(partition -> partition.backlog().orElseThrow())
+                        .sum());
+    }
+
+    /** How many of its events have ever expired unread. */
+    public long expired() {
+        return partitions.stream().mapToLong(PartitionView::expired).sum();
+    }
+
+    public Stream<Member.Duty> duties() {
+        return hosts.stream().flatMap(host -> host.duty(function.group().path()).stream());
+    }
+
+    public List<Problem> problems(Instant storeTime, Duration maxAge) {
+        List<Problem> problems = new ArrayList<>();
+        fault.ifPresent(found -> problems.add(found.problem().after(name() + ":")));
+        if (deadLetters > 0) {
+            problems.add(Problem.of("%s has %s; see 'millrace dead-letters list %1$s'."
+                    .formatted(name(), Words.count(deadLetters, "dead letter"))));
+        }
+        if (!function.retired()
+                && partitions.stream()
+                        .anyMatch(partition -> partition.hasExpiredSince(storeTime.minus(EXPIRY_SHOWN_FOR)))) {
+            problems.add(Problem.of(
+                    "%s: %s expired before they were read. Raise the hub's retention, or keep the function running."
+                            .formatted(name(), Words.count(expired(), "event"))));
+        }
+        for (PartitionView partition : partitions) {
+            partition
+                    .problem(storeTime, paused || function.retired() ? Optional.empty() : Optional.of(maxAge))
+                    .ifPresent(problem -> problems.add(problem.after(name() + ", partition " + partition.id() + ":")));
+        }
+        return problems;
+    }
+}

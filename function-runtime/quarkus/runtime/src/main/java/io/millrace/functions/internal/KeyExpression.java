@@ -1,0 +1,73 @@
+package io.millrace.functions.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.millrace.engine.internal.call.FunctionPolicy;
+import io.millrace.functions.internal.body.BodyFormat;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Where {@link Ordering#KEY} finds an event's key. */
+public record KeyExpression(Place place, String name) {
+    public enum Place {
+        PARTITION_KEY,
+        SYSTEM,
+        PROPERTY,
+        BODY
+    }
+
+    /** What a Kafka producer sends has its key here, and no partition key. */
+    private static final String KAFKA_KEY = "x-opt-kafka-key";
+
+    private static final Pattern FORM = Pattern.compile("(system|property):(.+)|(body):(/.*)");
+
+    public static Optional<KeyExpression> parse(String text) {
+        Matcher form = FORM.matcher(text);
+        if (!form.matches()) {
+            return text.isEmpty() ? Optional.of(new KeyExpression(Place.PARTITION_KEY, "")) : Optional.empty();
+        }
+        int group = form.group(1) == null ? 3 : 1;
+        return Optional.of(
+                new KeyExpression(Place.valueOf(form.group(group).toUpperCase(Locale.ROOT)), form.group(group + 1)));
+    }
+
+    /** An event that cannot be read has no key. Its call will find out why, and say so. */
+    FunctionPolicy.Key reader(BodyFormat format, Gzip gzip) {
+        Function<byte[], Optional<JsonNode>> member = format.member(place == Place.BODY ? name : "");
+        return new FunctionPolicy.Key(
+                event -> {
+                    try {
+                        return switch (place) {
+                            case PARTITION_KEY ->
+                                event.partitionKey()
+                                        .or(() -> text(event.systemProperties().get(KAFKA_KEY)));
+                            case SYSTEM -> text(event.systemProperties().get(name));
+                            case PROPERTY -> text(event.properties().get(name));
+                            case BODY ->
+                                member.apply(gzip.unpack(event.body()))
+                                        .map(key -> key.isValueNode() ? key.asText() : key.toString());
+                        };
+                    } catch (IOException | RuntimeException unreadable) {
+                        return Optional.empty();
+                    }
+                },
+                place == Place.BODY);
+    }
+
+    private static Optional<String> text(@Nullable Object value) {
+        return Optional.ofNullable(value).map(key -> key instanceof byte[] bytes ? text(bytes) : key.toString());
+    }
+
+    /** A Kafka key may be any bytes, and different ones must stay different. */
+    private static String text(byte[] key) {
+        String text = new String(key, UTF_8);
+        return text.indexOf('\uFFFD') < 0 ? text : Base64.getEncoder().encodeToString(key);
+    }
+}

@@ -1,0 +1,16 @@
+package io.millrace.functions.internal;
+
+import io.millrace.host.internal.trigger.Trigger;
+import io.millrace.spi.Binding;
+
+/** A bean by which an extension serves one kind of trigger. */
+public interface TriggerProvider {
+    /** The {@link Binding#kind()} that it serves. */
+    String kind();
+
+    /** It does no I/O. A bad setting throws {@link IllegalArgumentException}. */
+    Trigger trigger(Binding binding, FunctionDescription function, FunctionsConfig.Tuning tuning);
+
+    /** Whether no instance on another machine could be reading it too, so that records may be kept in a local folder. */
+    boolean isLocal(Binding binding);
+}

@@ -1,0 +1,137 @@
+package io.millrace.functions.internal.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.common.internal.Loop;
+import io.millrace.common.internal.ThreadLoop;
+import io.millrace.engine.internal.Engine;
+import io.millrace.functions.internal.AppSettings;
+import io.millrace.functions.internal.ConfiguredFunction;
+import io.millrace.functions.internal.FunctionsConfig;
+import io.millrace.host.internal.Host;
+import io.millrace.host.internal.HostOptions;
+import io.millrace.host.internal.function.HostedFunction;
+import io.millrace.host.internal.function.Start;
+import io.millrace.store.Store;
+import io.millrace.store.internal.Stores;
+import io.quarkus.arc.DefaultBean;
+import io.quarkus.runtime.ApplicationConfig;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.runtime.configuration.MemorySize;
+import jakarta.enterprise.inject.Instance;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+
+/** Checks the app's settings, and puts them in the host's terms. Nothing here does I/O. */
+@Singleton
+public class HostSettings {
+    private static final long MIN_BUFFER_SIZE = 4 << 20;
+
+    private final HostConfig config;
+    private final FunctionsConfig functionsConfig;
+    private final ApplicationConfig application;
+    private final Instance<Storage> storage;
+
+    HostSettings(
+            HostConfig config,
+            FunctionsConfig functionsConfig,
+            ApplicationConfig application,
+            Instance<Storage> storage) {
+        this.config = config;
+        this.functionsConfig = functionsConfig;
+        this.application = application;
+        this.storage = storage;
+    }
+
+    public static String hostName() {
+        return requireNonNullElse(System.getenv("HOSTNAME"), "host") + "-"
+                + ProcessHandle.current().pid();
+    }
+
+    /** Throws whatever a start would. */
+    void check(List<ConfiguredFunction> functions, BuildFacts build) {
+        bufferBytes();
+        functions.forEach(function -> of(function, build));
+        Host.refuseSharedGroups(functions.stream()
+                .collect(Collectors.toMap(function -> function.description().name(), ConfiguredFunction::trigger)));
+        store(functions);
+    }
+
+    HostedFunction.Settings of(ConfiguredFunction function, BuildFacts build) {
+        FunctionsConfig.Tuning tuning = function.tuning();
+        String name = function.description().name();
+        Optional<String> keepsRunning = tuning.resume()
+                ? Optional.of(build.keepsRunning()).filter(reason -> !reason.isEmpty())
+                : Optional.of(name + " does not resume from checkpoints");
+        return new HostedFunction.Settings(
+                start(name, tuning.start()),
+                tuning.resume(),
+                tuning.replaces().orElse(""),
+                tuning.deadLetterRetention(),
+                keepsRunning);
+    }
+
+    Store store(List<ConfiguredFunction> functions) {
+        if (config.storage().isEmpty() && !functions.stream().allMatch(ConfiguredFunction::isLocal)) {
+            throw new ConfigurationException(
+                    "millrace.storage is not set. Set MILLRACE_STORAGE to the Blob Storage connection string that all of this app's "
+                            + "instances share. Only beside the local hub is a folder the default, since an instance with checkpoints of its own would take partitions from the others.");
+        }
+        return Stores.open(AppSettings.CURRENT, storage.get().access());
+    }
+
+    HostOptions options(BuildFacts build) {
+        return new HostOptions(app(), build.id(), hostName(), functionsConfig.drainTime());
+    }
+
+    public String app() {
+        return application.name().orElse("app");
+    }
+
+    @Produces
+    @Singleton
+    Engine engine(Loop loop) {
+        return Engine.create(loop, bufferBytes(), Runtime.getRuntime().maxMemory() / 4, new SplittableRandom());
+    }
+
+    /** A trigger with sockets of its own brings the loop that they are on. */
+    @Produces
+    @Singleton
+    @DefaultBean
+    Loop loop() {
+        return new ThreadLoop("millrace-host");
+    }
+
+    private long bufferBytes() {
+        long heap = Runtime.getRuntime().maxMemory();
+        long size = functionsConfig.bufferSize().map(MemorySize::asLongValue).orElse(heap / 4);
+        if (size < MIN_BUFFER_SIZE) {
+            throw new ConfigurationException(
+                    "millrace.buffer-size must be at least 4M, to hold a few of the largest events.");
+        }
+        if (size >= heap) {
+            throw new ConfigurationException(
+                    "millrace.buffer-size is %dM, but the whole heap is %dM. Set it to half of the heap or less, or leave it out."
+                            .formatted(size >> 20, heap >> 20));
+        }
+        return size;
+    }
+
+    private static Start start(String function, String text) {
+        Start start = Start.parse(text)
+                .orElseThrow(() -> new ConfigurationException(
+                        "millrace.functions.%s.start must be oldest, latest, checkpoint, or a time with its zone, such as 2026-01-31T08:00:00Z."
+                                .formatted(function)));
+        if (start instanceof Start.At at && at.time().isAfter(Instant.now())) {
+            throw new ConfigurationException(
+                    "millrace.functions.%s.start is in the future. Give a time that has passed, or 'latest'."
+                            .formatted(function));
+        }
+        return start;
+    }
+}

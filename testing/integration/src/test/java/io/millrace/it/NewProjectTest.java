@@ -1,0 +1,151 @@
+package io.millrace.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.testing.internal.Child;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** From {@code millrace new} to a running app. */
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+class NewProjectTest extends Outsider {
+    private static final String HOT = "{\"sensor\":\"boiler\",\"value\":95.0}";
+
+    @Test
+    void fromTheArchiveAProjectIsTestedPackagedAndRunAndItsNativeSourcesHaveWhatTheyNeed() throws IOException {
+        useTheArchive();
+
+        Path project = createTestAndRun();
+
+        assertThat(millraceIn(folder, "completion").succeeded()).contains("dead-letters", "complete -F");
+        assertThat(millraceIn(folder, "new", "my-app").awaitExit()).isOne();
+        assertThat(folder.resolve("m2/io/millrace/millrace-api"))
+                .isDirectoryRecursivelyContaining("glob:**-sources.jar")
+                .isDirectoryRecursivelyContaining("glob:**-javadoc.jar");
+        millraceIn(project, "mvn", "package", "-Pnative", "-DskipTests", "-Dquarkus.native.sources-only=true")
+                .succeeded();
+        try (java.nio.file.FileSystem jar =
+                FileSystems.newFileSystem(project.resolve("target/native-sources/my-app-1.0.0-SNAPSHOT-runner.jar"))) {
+            assertThat(jar.getPath("META-INF/native-image/reflect-config.json"))
+                    .content()
+                    .contains(
+                            "com.acme.Thermostat$Reading",
+                            "com.acme.Thermostat$Alert",
+                            "io.millrace.host.internal.records.Checkpoint$Extras",
+                            "org.apache.qpid.proton.amqp.Symbol",
+                            "com.azure.storage.blob.implementation.models.BlobsGetPropertiesHeaders");
+            assertThat(jar.getPath("META-INF/native-image/proxy-config.json"))
+                    .content()
+                    .contains("BlobsImpl$BlobsService");
+        }
+    }
+
+    @Test
+    @Tag("tools")
+    void fromACloneToo() {
+        useAClone();
+
+        createTestAndRun();
+    }
+
+    @Test
+    @Tag("tools")
+    void whereThereIsGraalVmTheExampleRunsAsANativeExecutable() throws IOException {
+        Assumptions.assumeTrue(
+                Child.start(Map.of(), List.of("sh", "-c", "command -v native-image"))
+                                .awaitExit()
+                        == 0,
+                "native-image is not on the PATH");
+        useTheArchive();
+        millraceIn(folder, "new", "my-app").succeeded();
+        millraceIn(
+                        folder.resolve("my-app"),
+                        "mvn",
+                        "package",
+                        "-Pnative",
+                        "-DskipTests",
+                        "-Dquarkus.native.container-build=false")
+                .handle()
+                .onExit()
+                .join();
+        startHub("readings:4", "alerts:4");
+        useAzurite();
+
+        app(Child.start(
+                Map.of(
+                        "MILLRACE_CONNECTION",
+                        connection,
+                        "MILLRACE_STORAGE",
+                        storage,
+                        "QUARKUS_HTTP_HOST",
+                        "127.0.0.1",
+                        "QUARKUS_HTTP_PORT",
+                        "0"),
+                List.of(folder.resolve("my-app/target/my-app-1.0.0-SNAPSHOT-runner")
+                        .toString())));
+
+        send(Stream.of(HOT), "readings");
+        eventually(() -> tail("alerts").equals(List.of(HOT)));
+    }
+
+    @Test
+    @Tag("tools")
+    void inDevModeTheCardSendsAnEventAndAReloadKeepsTheHubsEvents() throws IOException {
+        useTheArchive();
+        millraceIn(folder, "new", "my-app").succeeded();
+        Path project = folder.resolve("my-app");
+        int port = freePort();
+        Child dev = millraceIn(
+                project,
+                "mvn",
+                "quarkus:dev",
+                "-Ddebug=false",
+                "-Dquarkus.console.enabled=false",
+                "-Dquarkus.http.host=127.0.0.1",
+                "-Dquarkus.http.port=" + port);
+        dev.awaitLine("check runs on 4 of 4");
+        connection =
+                Files.readString(project.resolve("target/millrace-dev/env")).split("'", 3)[1];
+
+        String shown = owned(Child.start(
+                        Map.of("NODE_PATH", Child.inProject("tools/node_modules")),
+                        List.of(
+                                "node",
+                                "src/test/js/dev-ui.cjs",
+                                "http://127.0.0.1:" + port + "/q/dev-ui/extensions",
+                                HOT,
+                                "target/dev-ui.png")))
+                .succeeded();
+        assertThat(shown).contains("Thermostat.check", "eventhub alerts", "Sent to readings.");
+        eventually(() -> tail("alerts").size() == 1);
+
+        Path source = project.resolve("src/main/java/com/example/Thermostat.java");
+        Files.writeString(source, Files.readString(source).replace("> 90", "> 10"));
+        dev.awaitLine("Live reload total time");
+        send(Stream.of(HOT.replace("95", "20")), "readings");
+        eventually(() -> tail("alerts").size() == 2);
+        assertThat(tail("alerts")).containsExactlyInAnyOrder(HOT, HOT.replace("95", "20"));
+    }
+
+    private Path createTestAndRun() {
+        millraceIn(folder, "new", "my-app", "--package", "com.acme").succeeded();
+        Path project = folder.resolve("my-app");
+        assertThat(millraceIn(project, "mvn", "package").succeeded()).contains("Tests run: 2, Failures: 0, Errors: 0");
+
+        Child runner = runFromZero(project, Map.of());
+        send(Stream.of(HOT), "readings");
+        eventually(() -> tail("alerts").equals(List.of(HOT)));
+        runner.terminate();
+        return project;
+    }
+}

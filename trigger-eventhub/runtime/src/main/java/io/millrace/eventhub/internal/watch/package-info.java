@@ -1,5 +1,0 @@
-/** Metrics and traces. Each class here becomes a bean only if the app has the extension that it reports to. */
-@NullMarked
-package io.millrace.eventhub.internal.watch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,74 @@
+package io.millrace.source.internal;
+
+import io.millrace.amqp.internal.WireEvent;
+import io.millrace.engine.internal.call.Incoming;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An event from a hub, as the engine and functions see it. */
+public record HubEvent(String hub, String partition, WireEvent wire) implements Incoming {
+    @Override
+    public byte[] original() {
+        return wire.bytes();
+    }
+
+    @Override
+    public byte[] body() {
+        return wire.body();
+    }
+
+    /** A recreated hub uses the same numbers again, but at later times. */
+    @Override
+    public String id() {
+        return hub.toLowerCase(Locale.ROOT) + "/" + partition + "/" + sequenceNumber() + "/"
+                + enqueuedTime().toEpochMilli();
+    }
+
+    @Override
+    public long sequenceNumber() {
+        return wire.sequenceNumber();
+    }
+
+    @Override
+    public String offset() {
+        return wire.offset();
+    }
+
+    @Override
+    public Instant enqueuedTime() {
+        return wire.enqueuedTime();
+    }
+
+    @Override
+    public Optional<String> partitionKey() {
+        return wire.partitionKey();
+    }
+
+    @Override
+    public Optional<String> contentType() {
+        return wire.contentType();
+    }
+
+    @Override
+    public Optional<String> messageId() {
+        return wire.messageId();
+    }
+
+    @Override
+    public Map<String, @Nullable Object> properties() {
+        return wire.properties();
+    }
+
+    @Override
+    public Map<String, @Nullable Object> systemProperties() {
+        return wire.systemProperties();
+    }
+
+    @Override
+    public String toString() {
+        return id();
+    }
+}
