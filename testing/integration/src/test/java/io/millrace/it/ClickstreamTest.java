@@ -28,15 +28,17 @@ class ClickstreamTest extends Deployment {
                 "examples/clickstream",
                 Map.of("QUARKUS_DATASOURCE_JDBC_URL", database.url(), Timings.QUICK_VARIABLE, ""));
 
-        for (int kill = 0; kill < 2; kill++) {
+        // A kill that lands just after a checkpoint repeats nothing, and so shows nothing.
+        for (int kills = 0, repeating = 0; repeating < 2; kills++) {
+            assertThat(kills)
+                    .as("kills that were needed for two to leave rows past the checkpoint")
+                    .isLessThan(8);
             sendClicks();
             Child doomed = start.get();
             eventually(() -> database.ask(ROWS) > sent - ROUND);
             doomed.close();
+            repeating += status().path("backlog").asLong() > sent - database.ask(ROWS) ? 1 : 0;
         }
-        assertThat(status().path("backlog").asLong())
-                .as("rows were written past the checkpoint, so events will repeat")
-                .isGreaterThan(sent - database.ask(ROWS));
         Child survivor = start.get();
         survivor.awaitLine("load runs on 4 of 4");
         eventually(() -> database.ask(ROWS) == sent);

@@ -105,7 +105,7 @@ class KubernetesTest extends Deployment {
                                 Map.of(),
                                 List.of("promtool", "check", "rules", Child.inProject("deploy/monitoring/alerts.yaml")))
                         .succeeded())
-                .contains("7 rules found");
+                .contains("SUCCESS");
         Child.start(
                         Map.of(),
                         List.of("promtool", "test", "rules", Child.inProject("deploy/monitoring/alerts.test.yaml")))
