@@ -21,6 +21,7 @@
     <module>function-runtime/api</module>
     <module>function-runtime/store</module>
     <module>function-runtime/engine</module>
+    <module>function-runtime/state</module>
     <module>function-runtime/host</module>
     <module>function-runtime/quarkus/runtime</module>
     <module>function-runtime/quarkus/deployment</module>
@@ -42,6 +43,7 @@
     <module>scaler</module>
     <module>cli</module>
     <module>examples/thermostat</module>
+    <module>examples/sensors</module>
     <module>examples/geofence</module>
     <module>examples/clickstream</module>
     <module>testing/apps/bindings</module>

@@ -110,6 +110,11 @@
         <artifactId>millrace-training</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-state</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

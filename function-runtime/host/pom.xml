@@ -20,5 +20,9 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-engine</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-state</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -46,6 +46,20 @@
     <!-- Only so that Maven builds it first. -->
     <dependency>
       <groupId>io.millrace</groupId>
+      <artifactId>sensors</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Only so that Maven builds it first. -->
+    <dependency>
+      <groupId>io.millrace</groupId>
       <artifactId>millrace-benchmark-app</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

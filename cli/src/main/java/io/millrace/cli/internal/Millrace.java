@@ -13,6 +13,7 @@ import io.millrace.cli.internal.operate.DeadLettersCommand;
 import io.millrace.cli.internal.operate.PauseCommand;
 import io.millrace.cli.internal.operate.RewindCommand;
 import io.millrace.cli.internal.operate.SkipCommand;
+import io.millrace.cli.internal.operate.StateCommand;
 import io.millrace.cli.internal.operate.StatusCommand;
 import io.millrace.cli.internal.project.InstallCommand;
 import io.millrace.cli.internal.project.NewCommand;
@@ -69,6 +70,7 @@ import picocli.CommandLine.ScopeType;
             PauseCommand.Resume.class,
             RewindCommand.class,
             SkipCommand.class,
+            StateCommand.class,
             CompletionCommand.class
         })
 public final class Millrace implements Subcommand.Root {
@@ -116,6 +118,7 @@ public final class Millrace implements Subcommand.Root {
                     .setOut(terminal.out())
                     .setErr(terminal.err())
                     .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
                     .registerConverter(Duration.class, Times::duration)
                     .registerConverter(Instant.class, Times::instant)
                     .setExecutionExceptionHandler((failure, command, parsed) -> {

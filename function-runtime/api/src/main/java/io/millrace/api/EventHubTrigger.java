@@ -38,4 +38,10 @@ public @interface EventHubTrigger {
      * Empty means the partition key. A partition's events that have no key are ordered among themselves.
      */
     String key() default "";
+
+    /**
+     * In a {@link Stateful} class, where an event's time is: {@code body:/json/pointer}, {@code property:NAME} or {@code system:NAME}. Empty
+     * means the time at which it was enqueued.
+     */
+    String time() default "";
 }

@@ -16,6 +16,11 @@ public interface FunctionContext {
     /** Whether a call has a list of events. */
     boolean batch();
 
+    /** Whether its outputs are committed before they are written. */
+    default boolean exactlyOnce() {
+        return false;
+    }
+
     /** Bytes as they are, text as UTF-8, and anything else as JSON by the app's mapper. */
     Payload encode(Object value);
 

@@ -26,4 +26,24 @@ public interface Outlet {
 
     /** Called on the call's thread. */
     Writer open(Outputs call, List<? extends Event<?>> events);
+
+    /** All the sinks that it emits to, if they are durable. Without any, no function with state or {@code @ExactlyOnce} can use it. */
+    default List<Sink.Durable<?>> durableSinks() {
+        return List.of();
+    }
+
+    /** An outlet that emits only to this sink. */
+    static Outlet to(Sink.Durable<?> sink, Outlet outlet) {
+        return new Outlet() {
+            @Override
+            public Writer open(Outputs call, List<? extends Event<?>> events) {
+                return outlet.open(call, events);
+            }
+
+            @Override
+            public List<Sink.Durable<?>> durableSinks() {
+                return List.of(sink);
+            }
+        };
+    }
 }

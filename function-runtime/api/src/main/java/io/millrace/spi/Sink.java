@@ -30,6 +30,16 @@ public interface Sink<T> {
         }
     }
 
+    /** A sink whose items can be stored, as a function with state or {@code @ExactlyOnce} needs: it commits them before they are written. */
+    interface Durable<T> extends Sink<T> {
+        /** Names the place in a commit, and so must be the same in each instance and build. It must hold no secret. */
+        String id();
+
+        byte[] toBytes(T item);
+
+        T fromBytes(byte[] stored);
+    }
+
     /** About how many bytes an item takes in memory. It is asked inside the call that made the item. */
     long weigh(T item);
 

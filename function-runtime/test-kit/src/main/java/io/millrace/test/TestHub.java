@@ -13,6 +13,7 @@ import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.source.internal.HubEvent;
 import io.millrace.spi.Payload;
+import io.millrace.state.internal.keys.FiringLetters;
 import io.millrace.test.internal.LocalApp;
 import io.quarkus.arc.Unremovable;
 import jakarta.inject.Singleton;
@@ -73,6 +74,19 @@ public class TestHub {
         app.awaitIdle(patience);
     }
 
+    /**
+     * Moves time on for every function with state, and waits until the timers and windows that fall due have run. Time then stands
+     * still until the next call, and events that are sent meanwhile count as enqueued then.
+     */
+    public void advance(Duration duration) {
+        if (duration.isNegative()) {
+            throw new IllegalArgumentException("Time cannot go back.");
+        }
+        awaitHandled();
+        app.skipTime(duration);
+        awaitHandled();
+    }
+
     /** The bodies that a hub has received in this test. Those of one key are in their order. */
     public <T> List<T> outputs(String hub, Class<T> type) {
         return events(hub, type).stream().map(Event::body).toList();
@@ -93,10 +107,13 @@ public class TestHub {
             DeadLetters letters = app.deadLetters(function);
             List<FailedEvent> failed = new ArrayList<>();
             for (DeadLetter letter : letters.list(DeadLetter.Filter.ALL)) {
-                WireEvent event =
-                        new WireEvent(letters.content(letter).orElseThrow().event());
-                failed.add(new FailedEvent(
-                        new HubEvent(letter.hub(), letter.partition(), event), letter.error(), letter.failures()));
+                byte[] kept = letters.content(letter).orElseThrow().event();
+                Event<byte[]> event = FiringLetters.isFiring(letter.part())
+                        ? FiringLetters.restore(letter.partition(), kept)
+                        : DeadLetter.OUTPUT.equals(letter.part())
+                                ? TestEvent.of(kept)
+                                : new HubEvent(letter.hub(), letter.partition(), new WireEvent(kept));
+                failed.add(new FailedEvent(event, letter.error(), letter.failures()));
             }
             return failed;
         } catch (IOException e) {

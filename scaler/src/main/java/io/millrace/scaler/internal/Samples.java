@@ -1,5 +1,8 @@
 package io.millrace.scaler.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.view.AppView;
 import io.millrace.host.internal.view.FunctionView;
@@ -9,12 +12,20 @@ import io.millrace.scaler.internal.policy.Sample.FunctionSample;
 import io.millrace.scaler.internal.policy.Sample.HostSample;
 import io.millrace.scaler.internal.policy.Sample.PartitionSample;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Puts a view of an app in the policy's terms. */
 final class Samples {
+    /** An instance must have started, and taken its partitions, by the time that a timer is due. */
+    private static final Duration WAKE_AHEAD = Duration.ofSeconds(10);
+    /** Leaves state room to grow while another instance starts. */
+    private static final double STATE_FILL = 0.8;
+
     private Samples() {}
 
     static Sample of(AppView app, Duration now, int instances, Optional<String> deployedVersion) {
@@ -30,7 +41,41 @@ final class Samples {
                         .flatMap(function ->
                                 Stream.ofNullable(function.function().keepsRunning()))
                         .findFirst(),
+                neededForState(running),
                 Optional.empty());
+    }
+
+    /** Instances get partitions by count, so each is taken to get the largest. */
+    private static int neededForState(List<FunctionView> running) {
+        List<FunctionView> stateful = running.stream()
+                .filter(function -> function.function().stateLimit() != null)
+                .toList();
+        double room = STATE_FILL
+                * stateful.stream()
+                        .mapToLong(
+                                function -> requireNonNull(function.function().stateLimit()))
+                        .min()
+                        .orElse(0);
+        int most = stateful.stream()
+                .mapToInt(function -> function.partitions().size())
+                .max()
+                .orElse(0);
+        return IntStream.range(1, most)
+                .filter(instances -> stateful.stream()
+                                .mapToLong(function -> largestShare(function, instances))
+                                .sum()
+                        <= room)
+                .findFirst()
+                .orElse(most);
+    }
+
+    private static long largestShare(FunctionView function, int instances) {
+        return function.heads()
+                .map(HeadSummary::heapBytes)
+                .sorted(Comparator.reverseOrder())
+                .limit(Math.ceilDiv(function.partitions().size(), instances))
+                .mapToLong(Long::longValue)
+                .sum();
     }
 
     private static FunctionSample of(FunctionView function) {
@@ -81,8 +126,21 @@ final class Samples {
                     "A new version is deployed, and its functions may differ, so one instance is started to describe them.");
         }
         return running.stream()
-                .filter(function -> function.queuedRedrives() > 0 && !function.paused())
-                .findFirst()
-                .map(function -> "A redrive of " + function.name() + " needs an instance.");
+                .filter(function -> !function.paused())
+                .flatMap(function -> workOf(function, app.storeTime()).stream())
+                .findFirst();
+    }
+
+    /** Work that shows in no backlog. */
+    private static Optional<String> workOf(FunctionView function, Instant storeTime) {
+        if (function.queuedRedrives() > 0) {
+            return Optional.of("A redrive of " + function.name() + " needs an instance.");
+        }
+        if (function.heads().anyMatch(HeadSummary::unsent)) {
+            return Optional.of(function.name() + " has committed outputs to send.");
+        }
+        return function.nextDue()
+                .filter(storeTime.plus(WAKE_AHEAD)::isAfter)
+                .map(due -> "A timer or a window of " + function.name() + " is due.");
     }
 }

@@ -12,6 +12,7 @@ import io.millrace.host.internal.records.AppRecords;
 import io.millrace.host.internal.records.Checkpoint;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.Live;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.Member.Duty;
@@ -57,6 +58,7 @@ final class FakeApp implements Source, Target {
     double capacity = 100;
     double downstreamLimit = Double.MAX_VALUE;
     String fault;
+    HeadSummary head;
     String version;
     boolean rolledOut;
     boolean slow;
@@ -126,7 +128,7 @@ final class FakeApp implements Source, Target {
         GroupRecords group = new GroupRecords(store, GROUP);
         group.putCheckpoint(
                 "" + partition,
-                Checkpoint.after(number, "0"),
+                Checkpoint.after(number, "0").withHead(head),
                 group.checkpoint("" + partition).map(Stored::version).orElse(null));
     }
 

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.access.internal.Access;
 import io.millrace.access.internal.Settings;
+import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.records.Redrive;
 import io.millrace.scaler.internal.policy.Bounds;
@@ -286,7 +288,7 @@ class ScalerTest {
     void anAppWithRoutesOrSchedulesKeepsOneInstanceUnlessTheMinimumIsSetToZero() throws Exception {
         app = new FakeApp(4);
         app.ledger.publish(
-                new PublishedFunction("app", "work", "", FakeApp.GROUP, false, null, "the app has HTTP routes"));
+                new PublishedFunction("app", "work", "", FakeApp.GROUP, false, null, "the app has HTTP routes", null));
         app.runFor(300);
         assertThat(app.counts).containsOnly(1);
         assertThat(app.reason()).contains("HTTP routes");
@@ -319,5 +321,39 @@ class ScalerTest {
         app.runFor(20, 1);
 
         assertThat(app.reason()).doesNotContain("failing");
+    }
+
+    @Test
+    void aTimerWakesTheAppJustBeforeItIsDueAndUnsentOutputsAtOnce() throws Exception {
+        app = new FakeApp(2);
+        app.head = new HeadSummary(Commit.Mode.STATE, 600_000L, false, 1, 0, 0);
+        app.checkpoint(0, -1);
+        app.runFor(588);
+        assertThat(app.counts).containsOnly(0);
+        app.runFor(4);
+        assertThat(app.reason()).contains("A timer or a window of work is due");
+
+        app.head = HeadSummary.of(Commit.Mode.STATE);
+        app.runFor(120);
+        assertThat(app.instances).isZero();
+        app.head = new HeadSummary(Commit.Mode.STATE, null, true, 1, 0, 0);
+        app.checkpoint(0, -1);
+        app.runFor(12);
+        assertThat(app.reason()).contains("committed outputs to send");
+    }
+
+    @Test
+    void anAppHasEnoughInstancesForItsStateOrNone() throws Exception {
+        app = new FakeApp(8);
+        app.ledger.publish(new PublishedFunction("app", "work", "", FakeApp.GROUP, false, null, null, 1000L));
+        app.head = new HeadSummary(Commit.Mode.STATE, null, false, 1, 250, 0);
+        for (int partition = 0; partition < 8; partition++) {
+            app.checkpoint(partition, -1);
+        }
+        app.runFor(200, 1);
+        assertThat(app.counts).containsOnly(3);
+
+        app.runFor(100);
+        assertThat(app.counts).containsOnly(3, 0).endsWith(0);
     }
 }

@@ -32,20 +32,21 @@ class ArchitectureTest {
             access      | common
             store       | common access
             engine      | api common spi
-            host        | api common spi access store engine
-            functions   | api common spi access store engine host
+            state       | api common spi store engine
+            host        | api common spi access store engine state
+            functions   | api common spi access store engine state host
             amqp        | common access
             capture     | api
             client      | common access amqp
             localhub    | common access store amqp
-            source      | api common spi store engine host amqp client
+            source      | api common spi store engine state host amqp client
             eventhub    | api common spi access store host functions amqp client source localhub
-            blob        | api common spi access store functions capture
+            blob        | api common spi access store state functions capture
             messaging   | api common spi access engine host functions source eventhub
             appsettings | access
             azure       | api common spi access store engine host functions eventhub blob appsettings
             scaler      | common host
-            cli         | api common access store engine host amqp client source localhub scaler capture appsettings
+            cli         | api common access store engine state host amqp client source localhub scaler capture appsettings
             """)
     void aModuleUsesOnlyWhatItsArrowsAllow(String module, String allowed) {
         String others = "io\\.millrace\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";
@@ -80,7 +81,8 @@ class ArchitectureTest {
     void whatIsSimulatedReadsNoClockOfItsOwn() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.millrace.engine..", "io.millrace.host..", "io.millrace.source..")
+                .resideInAnyPackage(
+                        "io.millrace.engine..", "io.millrace.state..", "io.millrace.host..", "io.millrace.source..")
                 .and()
                 .haveNameNotMatching(".*\\.(env\\.Environment|view\\.AppReader|records\\.Redrive).*")
                 .should()

@@ -33,6 +33,8 @@ class DocsTest {
             import jakarta.enterprise.context.*;
             import java.util.*;
 
+            import io.millrace.api.Timer;
+            import java.time.*;
             class Page {
                 record Reading(String sensor, java.time.Instant at, double value) {}
                 record Alert(String sensor, java.time.Instant at, double value) {}

@@ -8,6 +8,7 @@ import io.millrace.store.Store;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Finds an app's functions among those that hosts have published. */
@@ -32,6 +33,11 @@ final class AppChoice {
                             String.join(", ", PublishedFunction.apps(all))));
         }
         return chosen;
+    }
+
+    /** All of them, if the name is null. */
+    List<PublishedFunction> functions(Store store, @Nullable String name) throws IOException {
+        return name == null ? functions(store) : List.of(function(store, name));
     }
 
     PublishedFunction function(Store store, String name) throws IOException {

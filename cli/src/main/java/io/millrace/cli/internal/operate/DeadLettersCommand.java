@@ -1,5 +1,7 @@
 package io.millrace.cli.internal.operate;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,6 +16,7 @@ import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.scaler.internal.targets.Target;
 import io.millrace.source.internal.HubEvent;
+import io.millrace.state.internal.keys.FiringLetters;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -79,10 +82,7 @@ public final class DeadLettersCommand {
                     Optional<DeadLetter.Content> content = target.deadLetters().content(letter);
                     if (content.isPresent()) {
                         ObjectNode json = summary(letter)
-                                .setAll(EventJson.of(new HubEvent(
-                                        letter.hub(),
-                                        letter.partition(),
-                                        new WireEvent(content.get().event()))));
+                                .setAll(contentOf(letter, content.get().event()));
                         content.get().trace().lines().map(String::strip).forEach(json.putArray("trace")::add);
                         terminal.json(ONE_VALUE_A_LINE.writeValueAsString(json));
                         any.set(true);
@@ -112,6 +112,15 @@ public final class DeadLettersCommand {
             }
             return 0;
         }
+    }
+
+    private static ObjectNode contentOf(DeadLetter letter, byte[] kept) throws IOException {
+        if (DeadLetter.OUTPUT.equals(letter.part())) {
+            return JSON.createObjectNode().put("outputBase64", kept);
+        }
+        return FiringLetters.isFiring(letter.part())
+                ? JSON.createObjectNode().set(requireNonNull(letter.part()), JSON.readTree(kept))
+                : EventJson.of(new HubEvent(letter.hub(), letter.partition(), new WireEvent(kept)));
     }
 
     private static ObjectNode summary(DeadLetter letter) {

@@ -80,7 +80,8 @@ abstract class LettersCommand extends FunctionCommand {
                             letters.stream()
                                     .map(letter -> List.of(
                                             letter.partition(),
-                                            Long.toString(letter.sequenceNumber()),
+                                            (letter.part() == null ? "" : letter.part() + " ")
+                                                    + letter.sequenceNumber(),
                                             Instant.ofEpochMilli(letter.failedAt())
                                                     .toString(),
                                             Integer.toString(letter.failures()),

@@ -1,5 +1,6 @@
 package io.millrace.cli.internal.operate;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.cli.internal.session.Session;
@@ -8,6 +9,7 @@ import io.millrace.cli.internal.session.Times;
 import io.millrace.common.internal.Words;
 import io.millrace.host.internal.operator.Operator;
 import io.millrace.host.internal.operator.Operator.Move;
+import io.millrace.host.internal.operator.StateChoice;
 import io.millrace.host.internal.records.Checkpoint;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.Place;
@@ -24,6 +26,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,6 +52,14 @@ public final class RewindCommand extends FunctionCommand {
             description = "Only these partitions (default: all).")
     List<String> only = new ArrayList<>();
 
+    @Option(
+            names = "--state",
+            paramLabel = "WHAT",
+            description =
+                    "For a function with state: restore (the last snapshot before WHERE, with its positions), reset or keep.")
+    @Nullable
+    StateChoice state;
+
     @Mixin
     Consent consent = new Consent();
 
@@ -59,8 +70,17 @@ public final class RewindCommand extends FunctionCommand {
                 destinations(session.loop().submit(log::layout).join().partitions());
         Operator operator = new Operator(session.hostEnvironment(), target.function(), log);
         PartitionedLog onlooker = session.log(target.function(), false);
+        boolean stateful = session.loop().submit(operator::hasState).join();
+        if (stateful == (state == null)) {
+            throw new IllegalArgumentException(
+                    stateful
+                            ? target.name()
+                                    + " has state. Add --state restore to go back to a snapshot, --state reset to begin with none, or --state keep to leave it as it is."
+                            : target.name() + " has no state. Leave --state out.");
+        }
+        StateChoice choice = requireNonNullElse(state, StateChoice.KEEP);
         List<Move> plan = session.loop()
-                .submit(() -> operator.preview(destinations, onlooker))
+                .submit(() -> operator.preview(destinations, choice, onlooker))
                 .join();
         terminal.out()
                 .printf(
@@ -83,13 +103,23 @@ public final class RewindCommand extends FunctionCommand {
                         .printf(
                                 "In partition %s, %s expired, and cannot be read.%n",
                                 move.partition(), Words.count(move.expired(), "event")));
+        if (stateful) {
+            terminal.out()
+                    .println(
+                            switch (choice) {
+                                case RESTORE ->
+                                    "State, timers and windows go back to what they were there. Outputs are made and sent again.";
+                                case RESET -> "State, timers and windows of these partitions are dropped.";
+                                case KEEP -> "State stays as it is, so events that are read again count again.";
+                            });
+        }
         if (!consent.given(terminal)) {
             return 0;
         }
         Queue<Move> moves = new ConcurrentLinkedQueue<>();
         try {
             session.loop()
-                    .submit(() -> operator.rewind(destinations, moves::add))
+                    .submit(() -> operator.rewind(destinations, choice, moves::add))
                     .join();
         } finally {
             List<String> order = List.copyOf(destinations.keySet());
@@ -150,9 +180,10 @@ public final class RewindCommand extends FunctionCommand {
                 .toList());
         terminal.out()
                 .printf(
-                        "To undo: millrace rewind %s%s --to %s%n",
+                        "To undo: millrace rewind %s%s %s--to %s%n",
                         target.name(),
                         choice.app.isEmpty() ? "" : " --app '" + choice.app.replace("'", "'\\''") + "'",
+                        state == null ? "" : "--state restore ",
                         moves.stream()
                                 .map(move -> move.partition() + "=" + next(move.from()))
                                 .collect(joining(",")));

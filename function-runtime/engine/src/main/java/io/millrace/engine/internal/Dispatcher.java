@@ -8,8 +8,10 @@ import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.engine.internal.call.Handler;
 import io.millrace.engine.internal.failure.Experience;
 import io.millrace.engine.internal.failure.Throttle;
-import io.millrace.engine.internal.lane.Lane;
 import io.millrace.engine.internal.lane.LaneCall;
+import io.millrace.engine.internal.lane.LaneStart;
+import io.millrace.engine.internal.lane.LaneTotals;
+import io.millrace.engine.internal.lane.Ledger;
 import io.millrace.engine.internal.memory.CallSizes;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -34,11 +36,11 @@ public final class Dispatcher {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     /** What has been done in the dispatcher's life, and for how long a call was running or waiting on the rate limit. */
-    public record Totals(Duration age, Lane.Totals lanes, Duration busy) {}
+    public record Totals(Duration age, LaneTotals lanes, Duration busy) {}
 
     private final Loop loop;
     private final FunctionPolicy policy;
-    private final Handler handler;
+
     private final Executor threads;
     private final SplittableRandom random;
     private final Experience experience;
@@ -48,7 +50,7 @@ public final class Dispatcher {
     private final Set<LaneRunner> lanes = new LinkedHashSet<>();
     private final Set<Worker> workers = Collections.synchronizedSet(new LinkedHashSet<>());
     private final AtomicBoolean watching = new AtomicBoolean();
-    private Lane.Totals ofClosedLanes = Lane.Totals.NONE;
+    private LaneTotals ofClosedLanes = LaneTotals.NONE;
     private Throttle throttle = Throttle.OFF;
     private long throttledAt;
     private long successesThen;
@@ -59,7 +61,7 @@ public final class Dispatcher {
             Engine engine, FunctionPolicy policy, Handler handler, Executor threads, SplittableRandom random) {
         this.loop = engine.loop();
         this.policy = policy;
-        this.handler = handler;
+
         this.threads = threads;
         this.random = random;
         this.createdAt = loop.nanoTime();
@@ -72,11 +74,21 @@ public final class Dispatcher {
                 permits,
                 experience,
                 new CallSizes(engine.callMemory().limit()),
+                handler,
                 threads);
     }
 
-    public LaneRunner open(String partition, Lane.Start start, LaneOwner owner) {
-        LaneRunner lane = new LaneRunner(shared, partition, start, owner, random.split());
+    public LaneRunner open(String partition, LaneStart start, LaneOwner owner) {
+        return opened(new LaneRunner(shared, partition, start, null, owner, random.split()));
+    }
+
+    /** A lane whose events take effect once. They are numbered from 0. */
+    public LaneRunner open(String partition, Ledger ledger, Runnable roomFreed) {
+        return opened(new LaneRunner(
+                shared, partition, LaneStart.after(-1), ledger, LaneOwner.withoutLetters(roomFreed), random.split()));
+    }
+
+    private LaneRunner opened(LaneRunner lane) {
         lanes.add(lane);
         experience.countLanes(1);
         return lane;
@@ -102,6 +114,10 @@ public final class Dispatcher {
         permits.pause(paused);
     }
 
+    public Engine engine() {
+        return shared.engine();
+    }
+
     public Experience experience() {
         return experience;
     }
@@ -109,7 +125,7 @@ public final class Dispatcher {
     public Totals totals() {
         return new Totals(
                 loop.since(createdAt),
-                lanes.stream().map(LaneRunner::totals).reduce(ofClosedLanes, Lane.Totals::plus),
+                lanes.stream().map(LaneRunner::totals).reduce(ofClosedLanes, LaneTotals::plus),
                 permits.busyTime());
     }
 
@@ -169,7 +185,7 @@ public final class Dispatcher {
 
     /** On any thread. */
     private void startWorker(LaneRunner lane) {
-        Worker worker = new Worker(shared, handler, threads, lane, workers::remove);
+        Worker worker = new Worker(shared, lane, workers::remove);
         workers.add(worker);
         threads.execute(worker);
         watchSoon();

@@ -13,18 +13,24 @@ public interface LaneOwner {
     void removeLetter(Incoming event, Runnable removed);
 
     /** For a lane that has only {@link LaneRunner#callOnce}. */
-    LaneOwner NONE = new LaneOwner() {
-        @Override
-        public void roomFreed() {}
+    LaneOwner NONE = withoutLetters(() -> {});
 
-        @Override
-        public void storeLetter(Incoming event, Throwable cause, int failures, boolean onTrial, Runnable stored) {
-            throw new IllegalStateException("This lane has no partition");
-        }
+    static LaneOwner withoutLetters(Runnable roomFreed) {
+        return new LaneOwner() {
+            @Override
+            public void roomFreed() {
+                roomFreed.run();
+            }
 
-        @Override
-        public void removeLetter(Incoming event, Runnable removed) {
-            throw new IllegalStateException("This lane has no partition");
-        }
-    };
+            @Override
+            public void storeLetter(Incoming event, Throwable cause, int failures, boolean onTrial, Runnable stored) {
+                throw new IllegalStateException("This lane stores no letters");
+            }
+
+            @Override
+            public void removeLetter(Incoming event, Runnable removed) {
+                throw new IllegalStateException("This lane stores no letters");
+            }
+        };
+    }
 }

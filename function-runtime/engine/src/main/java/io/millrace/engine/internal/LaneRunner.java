@@ -6,6 +6,7 @@ import io.millrace.api.Ordering;
 import io.millrace.common.internal.Loop;
 import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.call.FunctionPolicy;
+import io.millrace.engine.internal.call.Handler;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.call.Mark;
 import io.millrace.engine.internal.call.NotStarted;
@@ -13,20 +14,20 @@ import io.millrace.engine.internal.failure.Experience;
 import io.millrace.engine.internal.lane.Effect;
 import io.millrace.engine.internal.lane.Lane;
 import io.millrace.engine.internal.lane.LaneCall;
+import io.millrace.engine.internal.lane.LaneStart;
+import io.millrace.engine.internal.lane.LaneTotals;
+import io.millrace.engine.internal.lane.Ledger;
 import io.millrace.engine.internal.memory.CallSizes;
 import io.millrace.engine.internal.memory.LaneBytes;
-import io.millrace.engine.internal.output.Origin;
-import io.millrace.engine.internal.output.Shipment;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,7 @@ public final class LaneRunner {
             Permits<LaneRunner> permits,
             Experience experience,
             CallSizes sizes,
+            Handler handler,
             Executor threads) {}
 
     private final Engine engine;
@@ -52,16 +54,14 @@ public final class LaneRunner {
     private final FunctionPolicy policy;
     private final Permits<LaneRunner> permits;
     private final CallSizes sizes;
-    private final LaneOwner owner;
+    private final Handler handler;
     private final LaneBytes bytes;
     private final Lane lane;
-    private final FailureLog log;
+    private final LaneEffects effects;
     private final Executor keyFinder;
-    private final Origin origin;
-    private final CompletableFuture<Void> drained = new CompletableFuture<>();
+    private final Overlap overlap = new Overlap();
 
-    @SuppressWarnings("UndefinedEquals")
-    private final Set<CompletableFuture<Optional<Object>>> unanswered = new LinkedHashSet<>();
+    private boolean lookPlanned;
 
     /** Whether it waits for a permit, or a worker with one is on its way. */
     private boolean awaitsWorker;
@@ -69,20 +69,25 @@ public final class LaneRunner {
     private volatile int maxBatch = Integer.MAX_VALUE;
     private volatile @Nullable Mark finalMark;
 
-    LaneRunner(Shared function, String partition, Lane.Start start, LaneOwner owner, RandomGenerator random) {
+    LaneRunner(
+            Shared function,
+            String partition,
+            LaneStart start,
+            @Nullable Ledger ledger,
+            LaneOwner owner,
+            RandomGenerator random) {
         this.engine = function.engine();
         this.loop = engine.loop();
         this.policy = function.policy();
         this.permits = function.permits();
         this.sizes = function.sizes();
-        this.owner = owner;
+        this.handler = ledger == null ? function.handler() : ledger.around(function.handler());
         this.bytes = new LaneBytes(engine.budget(), policy, this::bytesGranted);
-        this.lane = new Lane(policy, start, function.experience(), bytes, random, loop.nanoTime());
-        this.log = new FailureLog(policy.name(), partition, loop);
+        this.lane = new Lane(policy, start, ledger, function.experience(), bytes, random, loop.nanoTime());
+        this.effects = new LaneEffects(this, lane, function, partition, owner);
         this.keyFinder = policy.ordering() == Ordering.KEY && policy.key().inBody()
                 ? new SerialExecutor(function.threads())
                 : Runnable::run;
-        this.origin = new OutputOrigin(function.experience());
     }
 
     /** About how many more events would fit. It gives 0 until they are worth fetching in bulk. */
@@ -94,18 +99,26 @@ public final class LaneRunner {
      * Takes the next events of the partition, in order.
      *
      * @param lastInPartition the sequence number at which the partition was last known to end
+     * @param prepare gets those that fit, and gives what stands for each in the lane
      * @return how many fitted; the rest must be offered again once there is room
      */
-    public int offer(List<? extends Incoming> events, long lastInPartition) {
+    public int offer(
+            List<? extends Incoming> events,
+            long lastInPartition,
+            Function<List<? extends Incoming>, List<? extends Incoming>> prepare) {
         int count;
         synchronized (this) {
             count = lane.admit(events, lastInPartition);
         }
         if (count > 0) {
-            List<? extends Incoming> admitted = events.subList(0, count);
+            List<? extends Incoming> admitted = prepare.apply(events.subList(0, count));
             keyFinder.execute(() -> {
                 List<Optional<String>> keys = policy.ordering() == Ordering.KEY
-                        ? admitted.stream().map(policy.key().reader()).toList()
+                        ? admitted.stream()
+                                .map(event -> event.isPassed()
+                                        ? Optional.<String>empty()
+                                        : policy.key().reader().apply(event))
+                                .toList()
                         : List.of();
                 // The loop has other lanes to fill first, and a worker that began now would soon find nothing more.
                 tell(now -> lane.added(admitted, keys, now), loop);
@@ -122,7 +135,7 @@ public final class LaneRunner {
                     policy.ordering() == Ordering.KEY ? policy.key().reader().apply(event) : Optional.empty();
             boolean told = tell(
                     now -> {
-                        unanswered.add(result);
+                        effects.expectAnswer(result);
                         return lane.callOnce(event, key, result, now);
                     },
                     Runnable::run);
@@ -143,10 +156,35 @@ public final class LaneRunner {
      * lane must then try it again by itself, and in its order.
      */
     public synchronized boolean releaseLetter(long sequenceNumber) {
-        if (lane.isSetAside(sequenceNumber) && lane.onlyLettersAreLeft()) {
-            tell(lane::giveUpOnSetAside, loop);
+        if (lane.isSetAside(sequenceNumber)) {
+            releaseLetters();
         }
         return !lane.isSetAside(sequenceNumber);
+    }
+
+    /** Gives up on what is set aside, provided that no later event waits behind it. */
+    public synchronized void releaseLetters() {
+        if (lane.onlyLettersAreLeft()) {
+            tell(lane::giveUpOnSetAside, loop);
+        }
+    }
+
+    /** Reads or changes the lane's ledger while the lane stands still, even once it is closed. It gets what is unfinished. */
+    public synchronized <T> T exclusively(Function<Stream<Incoming>, T> action) {
+        return action.apply(lane.unfinished());
+    }
+
+    /** Changes the lane's ledger after all events that have been offered are in it, and then looks for work. */
+    public void afterOffered(Runnable change) {
+        keyFinder.execute(() -> tell(now -> {
+            change.run();
+            return lane.ticked(now);
+        }));
+    }
+
+    /** Looks for work again, because its ledger is less backed up. */
+    public void resume() {
+        tell(lane::ticked);
     }
 
     /** Gives each call at most this many events. */
@@ -158,7 +196,7 @@ public final class LaneRunner {
         return requireNonNullElseGet(finalMark, lane::mark);
     }
 
-    public synchronized Lane.Totals totals() {
+    public synchronized LaneTotals totals() {
         return lane.totals();
     }
 
@@ -173,7 +211,7 @@ public final class LaneRunner {
         synchronized (this) {
             failing = lane.problem();
         }
-        return failing.or(() -> engine.outbox().problem(origin));
+        return failing.or(() -> engine.outbox().problem(effects));
     }
 
     /** Whether its events wait only because the settings or an operator say so. */
@@ -189,7 +227,11 @@ public final class LaneRunner {
     /** Starts no more calls. Completes on the loop once running calls, their outputs and dead letters are done. */
     public CompletableFuture<Void> drain() {
         tell(now -> lane.drain());
-        return drained;
+        return effects.drained();
+    }
+
+    Handler handler() {
+        return handler;
     }
 
     boolean isClosed() {
@@ -202,12 +244,7 @@ public final class LaneRunner {
             lane.drain();
             finalMark = lane.mark();
             bytes.close();
-            engine.outbox().flushSoon();
-            List<CompletableFuture<?>> dropped = List.copyOf(unanswered);
-            loop.execute(() -> {
-                dropped.forEach(result -> result.completeExceptionally(new NotStarted()));
-                drained.complete(null);
-            });
+            effects.close();
         }
     }
 
@@ -228,10 +265,14 @@ public final class LaneRunner {
             if (ended == null) {
                 awaitsWorker = false;
             } else {
-                carryOut(lane.ended(ended, failure, now));
+                overlap.ended(ended, now);
+                effects.carryOut(lane.ended(ended, failure, now));
             }
-            if ((ended == null ? engine.leased(now) : failure == null && permits.mayKeep(now)) && lane.hasWork(now)) {
+            if ((ended == null ? engine.leased(now) : failure == null && permits.mayKeep(now))
+                    && overlap.allowsAnother()
+                    && lane.hasWork(now)) {
                 next = lane.take(Math.min(maxBatch, permits.maxBatch()), sizes.maxInput(), now);
+                overlap.started(next);
             }
             needsWorker = needsWorker(now);
         }
@@ -245,7 +286,7 @@ public final class LaneRunner {
         return next;
     }
 
-    private void tell(LongFunction<List<Effect>> message) {
+    void tell(LongFunction<List<Effect>> message) {
         tell(message, Runnable::run);
     }
 
@@ -257,7 +298,7 @@ public final class LaneRunner {
             if (finalMark != null) {
                 return false;
             }
-            carryOut(message.apply(now));
+            effects.carryOut(message.apply(now));
             needsWorker = needsWorker(now);
         }
         if (needsWorker) {
@@ -267,50 +308,21 @@ public final class LaneRunner {
     }
 
     private boolean needsWorker(long now) {
-        boolean needed = !awaitsWorker && lane.hasWork(now);
-        awaitsWorker |= needed;
-        carryOut(lane.changed());
-        return needed;
-    }
-
-    /** Under the monitor, so that outputs keep their order. So each only hands its work to another thread. */
-    private void carryOut(List<Effect> effects) {
-        for (int i = 0; i < effects.size(); i++) {
-            switch (effects.get(i)) {
-                case Effect.Send send ->
-                    engine.outbox()
-                            .send(new Shipment(origin, send.call(), send.call().outputs()));
-                case Effect.StoreLetter letter ->
-                    loop.execute(() -> owner.storeLetter(
-                            letter.event(),
-                            letter.cause(),
-                            letter.failures(),
-                            letter.onTrial(),
-                            () -> tell(now -> lane.letterStored(letter.task()))));
-                case Effect.RemoveLetter letter ->
-                    loop.execute(() ->
-                            owner.removeLetter(letter.event(), () -> tell(now -> lane.letterRemoved(letter.task()))));
-                case Effect.WakeAt wake ->
-                    loop.schedule(Duration.ofNanos(wake.nanoTime() - loop.nanoTime()), () -> tell(lane::timePassed));
-                case Effect.HoldBack hold -> permits.holdBack(hold.delay());
-                case Effect.AskForEvents ask -> loop.execute(owner::roomFreed);
-                case Effect.Drained done -> loop.execute(() -> drained.complete(null));
-                case Effect.Answer answer -> answer(answer);
-                case Effect.Warn warning -> loop.execute(() -> log.log(warning));
-            }
+        boolean mayHaveOne = overlap.allowsAnother();
+        boolean hasWork = !awaitsWorker && (mayHaveOne || !lookPlanned) && lane.hasWork(now);
+        if (hasWork && !mayHaveOne) {
+            lookPlanned = true;
+            loop.schedule(Overlap.LOOK_INTERVAL, () -> tell(this::look));
         }
+        awaitsWorker |= hasWork && mayHaveOne;
+        effects.carryOut(lane.changed());
+        return hasWork && mayHaveOne;
     }
 
-    @SuppressWarnings("UndefinedEquals")
-    private void answer(Effect.Answer answer) {
-        unanswered.remove(answer.result());
-        loop.execute(() -> {
-            if (answer.failure() == null) {
-                answer.result().complete(answer.reply());
-            } else {
-                answer.result().completeExceptionally(answer.failure());
-            }
-        });
+    private List<Effect> look(long now) {
+        lookPlanned = false;
+        overlap.look(now);
+        return List.of();
     }
 
     private void bytesGranted(long granted) {
@@ -318,37 +330,5 @@ public final class LaneRunner {
             bytes.reserve(granted);
         }
         tell(now -> lane.changed());
-    }
-
-    private final class OutputOrigin implements Origin {
-        private final Experience experience;
-
-        OutputOrigin(Experience experience) {
-            this.experience = experience;
-        }
-
-        @Override
-        public boolean mayWrite() {
-            return engine.leased(loop.nanoTime());
-        }
-
-        @Override
-        public boolean isClosed() {
-            return LaneRunner.this.isClosed();
-        }
-
-        @Override
-        public boolean isProven() {
-            return experience.proven();
-        }
-
-        @Override
-        public void settled(List<Shipment> shipments) {
-            tell(now -> {
-                shipments.forEach(
-                        shipment -> carryOut(lane.outputsSettled((LaneCall) shipment.sender(), shipment.refusal())));
-                return List.of();
-            });
-        }
     }
 }

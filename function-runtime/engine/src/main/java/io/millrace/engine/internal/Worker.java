@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.millrace.common.internal.Bugs;
 import io.millrace.common.internal.Failures;
 import io.millrace.engine.internal.call.FunctionPolicy;
-import io.millrace.engine.internal.call.Handler;
 import io.millrace.engine.internal.call.NotStarted;
 import io.millrace.engine.internal.lane.LaneCall;
 import java.time.Duration;
@@ -23,7 +22,7 @@ final class Worker implements Runnable {
 
     private final LaneRunner.Shared function;
     private final Engine engine;
-    private final Handler handler;
+
     private final Executor threads;
     private final Consumer<Worker> ended;
 
@@ -32,11 +31,10 @@ final class Worker implements Runnable {
     private @Nullable LaneCall call;
     private @Nullable Thread thread;
 
-    Worker(LaneRunner.Shared function, Handler handler, Executor threads, LaneRunner first, Consumer<Worker> ended) {
+    Worker(LaneRunner.Shared function, LaneRunner first, Consumer<Worker> ended) {
         this.function = function;
         this.engine = function.engine();
-        this.handler = handler;
-        this.threads = threads;
+        this.threads = function.threads();
         this.lane = first;
         this.ended = ended;
     }
@@ -146,7 +144,7 @@ final class Worker implements Runnable {
 
     private CompletableFuture<?> call(LaneCall next, long input, long reserved) {
         try {
-            return handler.handle(next).toCompletableFuture();
+            return lane.handler().handle(next).toCompletableFuture();
         } catch (Throwable failure) {
             return failedFuture(failure);
         } finally {

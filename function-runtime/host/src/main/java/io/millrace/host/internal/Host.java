@@ -4,6 +4,7 @@ import io.millrace.common.internal.Bugs;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.Engine;
 import io.millrace.host.internal.env.Environment;
+import io.millrace.host.internal.env.StoreClock;
 import io.millrace.host.internal.fleet.Descriptions;
 import io.millrace.host.internal.fleet.Fleet;
 import io.millrace.host.internal.fleet.Lease;
@@ -44,6 +45,7 @@ public final class Host {
     private final Member.Build build;
     private final Membership membership;
     private final Descriptions descriptions;
+    private final StoreClock clock;
     private final List<FunctionRunner> runners;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private long changes;
@@ -60,11 +62,11 @@ public final class Host {
         this.membership = new Membership(env, app, options.hostName(), new AsMember());
         this.descriptions = new Descriptions(env, app);
         Lease lease = membership.lease();
-        HostContext context =
-                new HostContext(env, app, lease, new CrashGuard(env.loop(), lease::held), options.drainTime());
+        this.clock = new StoreClock(env.loop());
+        HostContext context = new HostContext(
+                env, app, lease, new CrashGuard(env.loop(), lease::held), clock, options.build(), options.drainTime());
         this.runners = functions.stream()
-                .map(function -> new FunctionRunner(
-                        context, engine.under(lease::until), function, options.build(), this::announce))
+                .map(function -> new FunctionRunner(context, engine.under(lease::until), function, this::announce))
                 .toList();
     }
 
@@ -112,6 +114,11 @@ public final class Host {
 
     public CompletableFuture<HostHealth> health() {
         return CompletableFuture.supplyAsync(this::currentHealth, env.loop());
+    }
+
+    /** For a test. Moves the time of every partition on, so that timers and windows fall due. */
+    public void skipTime(Duration duration) {
+        env.loop().execute(() -> clock.skip(duration));
     }
 
     /** The threads that are in calls of functions. */
@@ -191,6 +198,7 @@ public final class Host {
 
         @Override
         public CompletableFuture<?> listed(Fleet fleet) {
+            clock.wasAt(fleet.storeTime());
             descriptions.review(fleet);
             return forEach(runner -> runner.review(fleet));
         }

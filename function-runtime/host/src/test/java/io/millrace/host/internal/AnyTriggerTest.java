@@ -13,18 +13,17 @@ import io.millrace.engine.internal.Engine;
 import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.engine.internal.call.Handler;
 import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.call.PlainEvent;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Timings;
 import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.records.Checkpoint;
-import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.GroupRecords;
 import io.millrace.host.internal.trigger.LeasedMessages;
 import io.millrace.host.internal.trigger.LogReader;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.Place;
-import io.millrace.host.internal.trigger.PlainEvent;
 import io.millrace.host.internal.trigger.Requests;
 import io.millrace.host.internal.trigger.Trigger;
 import io.millrace.store.internal.MemoryStore;
@@ -228,8 +227,8 @@ class AnyTriggerTest {
         }
 
         @Override
-        public Incoming restore(DeadLetter letter, byte[] original) {
-            return at(letter.sequenceNumber());
+        public Incoming restore(String hub, String partition, byte[] original) {
+            return at(texts.indexOf(new String(original, UTF_8)));
         }
 
         @Override

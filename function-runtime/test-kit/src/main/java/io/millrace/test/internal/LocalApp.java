@@ -73,6 +73,10 @@ public class LocalApp {
         connections.inUse().forEach(endpoint -> startedAfter.put(endpoint.hub(), ends(endpoint.hub())));
     }
 
+    public void skipTime(Duration duration) {
+        host.skipTime(duration);
+    }
+
     public HubClient client(String hub) {
         store();
         return connections.inUse().stream()
@@ -130,7 +134,10 @@ public class LocalApp {
                     .partitions()
                     .getOrDefault(function.name(), List.of())
                     .forEach(held -> finished.put(
-                            held.report().partition(), held.report().finished()));
+                            held.report().partition(),
+                            held.figures().busy()
+                                    ? Long.MIN_VALUE
+                                    : held.report().finished()));
             for (var end : ends(function.group().hub()).entrySet()) {
                 if (finished.getOrDefault(end.getKey(), Long.MIN_VALUE) < end.getValue()) {
                     return Optional.of("%s has not caught up in partition %s. %s"

@@ -12,6 +12,7 @@ public record Decision(int instances, Cause cause, String reason) {
         COOLING_DOWN,
         IDLE,
         WAKE,
+        STATE,
         BOUND,
         HOLD
     }

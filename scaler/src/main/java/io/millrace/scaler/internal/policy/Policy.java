@@ -99,7 +99,16 @@ public final class Policy {
                 latest,
                 wishes,
                 active,
-                bounded(settle(wish, wishes.getFirst().instances(), now.minus(active), sample.instances())));
+                bounded(holdingState(
+                        settle(wish, wishes.getFirst().instances(), now.minus(active), sample.instances()),
+                        sample.neededForState())));
+    }
+
+    /** State needs no instance while it lies in the store, but any that run must hold it all. */
+    private static Decision holdingState(Decision decision, int needed) {
+        return decision.instances() == 0 || decision.instances() >= needed
+                ? decision
+                : Decision.of(needed, Cause.STATE, "It takes %d instances to hold the app's state.", needed);
     }
 
     private Decision settle(Decision wish, int mostWishedLately, Duration idleFor, int instances) {

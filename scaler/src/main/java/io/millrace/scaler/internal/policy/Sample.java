@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param instances how many are running or starting
  * @param wake why one instance is needed whatever the backlog
  * @param keepsRunning why the app should never be without an instance
+ * @param neededForState how many instances it takes to hold the app's state
  * @param fault why the rest cannot be trusted
  */
 public record Sample(
@@ -19,10 +20,11 @@ public record Sample(
         List<FunctionSample> functions,
         Optional<String> wake,
         Optional<String> keepsRunning,
+        int neededForState,
         Optional<String> fault) {
     /** For when the store cannot be read. */
     public static Sample failed(Duration at, int instances, String fault) {
-        return new Sample(at, instances, List.of(), Optional.empty(), Optional.empty(), Optional.of(fault));
+        return new Sample(at, instances, List.of(), Optional.empty(), Optional.empty(), 0, Optional.of(fault));
     }
 
     /** Why a function's backlog cannot be seen, and whether that is because its hub does not exist. */

@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
             SimulateCommand.class,
             FailuresBenchmark.class,
             LettersBenchmark.class,
+            CommitsBenchmark.class,
             Soak.class
         })
 public final class Bench implements Callable<Integer> {

@@ -79,6 +79,7 @@ final class LettersBenchmark implements Callable<Integer> {
                                                 5,
                                                 "It is poison",
                                                 "",
+                                                null,
                                                 null),
                                         new DeadLetter.Content(new byte[200], ""));
                             }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,15 +30,19 @@ final class MadeUpLog implements EventLog {
     private static final long OFFSET_STEP = 2048;
 
     private final WireEvent template;
-    private final List<String> keys;
+    private final LongFunction<String> keyOf;
     private final Instant enqueued = Instant.now();
     private final AtomicLong length;
 
     MadeUpLog(int bodySize, int keys, long length) {
+        this(bodySize, scattered(keys), length);
+    }
+
+    /** {@code keyOf} gives the key of each sequence number. */
+    MadeUpLog(int bodySize, LongFunction<String> keyOf, long length) {
         this.template =
                 new WireEvent(EventEncoder.event(null, body(bodySize), null, Map.of("source", "plant-4", "schema", 3)));
-        this.keys =
-                IntStream.range(0, keys).mapToObj(number -> "device-" + number).toList();
+        this.keyOf = keyOf;
         this.length = new AtomicLong(length);
     }
 
@@ -83,9 +88,7 @@ final class MadeUpLog implements EventLog {
                     return null;
                 }
                 long number = next++;
-                // Scattered rather than in turn, so that a key does sometimes come again while its last call runs.
-                String key = keys.get(Math.floorMod(new SplittableRandom(number).nextInt(), keys.size()));
-                return EventEncoder.stamped(template, key, number, number * OFFSET_STEP, enqueued);
+                return EventEncoder.stamped(template, keyOf.apply(number), number, number * OFFSET_STEP, enqueued);
             }
 
             @Override
@@ -109,4 +112,11 @@ final class MadeUpLog implements EventLog {
 
     @Override
     public void close() {}
+
+    /** Scattered rather than in turn, so that a key does sometimes come again while its last call runs. */
+    private static LongFunction<String> scattered(int count) {
+        List<String> keys =
+                IntStream.range(0, count).mapToObj(number -> "device-" + number).toList();
+        return number -> keys.get(Math.floorMod(new SplittableRandom(number).nextInt(), count));
+    }
 }

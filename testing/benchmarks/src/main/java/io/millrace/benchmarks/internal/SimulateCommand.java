@@ -2,6 +2,7 @@ package io.millrace.benchmarks.internal;
 
 import io.millrace.simulation.internal.RandomRun;
 import io.millrace.simulation.internal.Simulation;
+import io.millrace.simulation.internal.StateRun;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +35,19 @@ final class SimulateCommand implements Callable<Integer> {
     @Nullable
     Safeguard without;
 
+    @Option(names = "--state", description = "Check state, timers, windows and outputs that take effect once.")
+    boolean state;
+
+    @Option(
+            names = "--shortcut",
+            description = "With --state, put in one of ${COMPLETION-CANDIDATES}, to see the checker object.")
+    StateRun.Shortcut shortcut = StateRun.Shortcut.NONE;
+
     @Override
     public Integer call() {
         List<RandomRun.Result> results = (seed == null ? LongStream.range(0, seeds) : LongStream.of(seed))
                 .parallel()
-                .mapToObj(each -> RandomRun.run(each, this::sabotage))
+                .mapToObj(each -> state ? StateRun.run(each, shortcut) : RandomRun.run(each, this::sabotage))
                 .toList();
         Map<String, Integer> happenings = new TreeMap<>();
         results.forEach(
@@ -56,7 +65,9 @@ final class SimulateCommand implements Callable<Integer> {
                 "%,d seeds, %,d with a broken promise.%s",
                 results.size(),
                 broken.size(),
-                broken.isEmpty() ? "" : " Replay one with 'bin/bench simulate --seed N'.");
+                broken.isEmpty()
+                        ? ""
+                        : " Replay one with 'bin/bench simulate " + (state ? "--state " : "") + "--seed N'.");
         return broken.isEmpty() ? 0 : 1;
     }
 

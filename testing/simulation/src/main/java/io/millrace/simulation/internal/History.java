@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +53,9 @@ public final class History {
     public boolean redriving;
 
     public boolean lettersMayExpire;
+
+    /** The functions whose dead letters are of other hubs. */
+    final Set<String> unwatched = new HashSet<>();
 
     private final World world;
     private final SimulatedHub hub;
@@ -168,7 +172,7 @@ public final class History {
         String last = name.substring(name.lastIndexOf('/') + 1);
         if (name.startsWith(DESCRIPTIONS)) {
             describers.computeIfAbsent(name, unused -> new ArrayList<>()).add(machine);
-        } else if (!name.startsWith(ledger.group().path()) && !name.contains("/dead-letters/")) {
+        } else if (!name.startsWith(ledger.group().path()) && !isLetter(name)) {
             return;
         } else if (isCheckpoint(name)) {
             checkpointed(
@@ -180,7 +184,7 @@ public final class History {
                     machine,
                     track(Integer.parseInt(last)),
                     ledger.ownership(last).orElseThrow().value());
-        } else if (name.contains("/dead-letters/")) {
+        } else if (isLetter(name)) {
             eventOfLetter(name).deadLetter = true;
         }
     }
@@ -191,7 +195,7 @@ public final class History {
                     describers.getOrDefault(name, List.of()).stream()
                             .allMatch(machine -> machine.isDead() || machine.troubled || machine.stopping),
                     () -> "The description " + name + " was removed while a host runs that function");
-        } else if (name.contains("/dead-letters/")) {
+        } else if (isLetter(name)) {
             SentEvent event = eventOfLetter(name);
             event.deadLetter = false;
             // A letter is renewed by a deletion and a write.
@@ -216,6 +220,10 @@ public final class History {
         return track(partition).ownership;
     }
 
+    private boolean isLetter(String name) {
+        return name.contains("/dead-letters/") && !unwatched.contains(name.split("/", -1)[3]);
+    }
+
     private SentEvent eventOfLetter(String name) {
         String[] id = name.substring(name.lastIndexOf('/') + 1).split("-", -1);
         return hub.find(id[0], Long.parseLong(id[2]), Instant.ofEpochMilli(Long.parseLong(id[1])));
@@ -227,7 +235,9 @@ public final class History {
         if (sdkHostsPresent || redriving) {
             return;
         }
-        if (event.overtakenOn != null && !event.overtakenOn.troubled) {
+        // A successor passes an event that has expired, and a host that stood still may yet end its call.
+        boolean outlastedItsLease = event.expired && call.machine().stalled;
+        if (event.overtakenOn != null && !event.overtakenOn.troubled && !outlastedItsLease) {
             outOfOrder++;
             check(false, () -> "Promise 5: " + event + " succeeded after a later event of its order had");
         }

@@ -4,20 +4,18 @@ import io.millrace.api.Ordering;
 import io.millrace.common.internal.Failures;
 import io.millrace.engine.internal.call.FunctionPolicy.Batching;
 import io.millrace.host.internal.env.Offload;
+import io.millrace.host.internal.operator.StateChoice;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.host.internal.records.Redrive;
 import io.millrace.host.internal.trigger.Place;
-import io.millrace.simulation.internal.Simulation.Instance;
+import io.millrace.simulation.internal.FleetFaults.Fault;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
@@ -32,22 +30,27 @@ public final class RandomRun {
     private static final Duration RECOVERY_TIME = Duration.ofMinutes(30);
 
     /** A run's broken promises, which include any planned fault that did not happen. */
-    public record Result(long seed, List<String> violations, Map<String, Integer> happenings, long fingerprint) {}
-
-    /** Something to do to a run, and what the world notes when that takes effect. */
-    private record Fault(String effect, Runnable action) {}
+    public record Result(long seed, List<String> violations, Map<String, Integer> happenings, long fingerprint) {
+        static Result of(long seed, Simulation sim) {
+            sim.warnings.stream()
+                    .filter(warning -> warning.startsWith("Millrace has a bug")
+                            || warning.startsWith("This instance cannot go on"))
+                    .forEach(bug -> sim.history.check(false, () -> bug));
+            return new Result(seed, sim.history.violations(), sim.world.happenings(), sim.world.fingerprint());
+        }
+    }
 
     private final Simulation sim;
     private final World world;
     private final SplittableRandom random;
-    private final Set<Instance> stopping = new HashSet<>();
-    private final Set<String> expected = new TreeSet<>();
+    private final FleetFaults fleet;
     private final List<CompletableFuture<?>> commands = new ArrayList<>();
 
     private RandomRun(Simulation sim) {
         this.sim = sim;
         this.world = sim.world;
         this.random = world.random;
+        this.fleet = new FleetFaults(sim);
     }
 
     /** {@code sabotage} may take a safeguard away first. */
@@ -59,22 +62,15 @@ public final class RandomRun {
         } catch (IOException | RuntimeException crash) {
             sim.history.check(false, () -> Failures.trace(crash));
         }
-        return new Result(seed, sim.history.violations(), sim.world.happenings(), sim.world.fingerprint());
+        return Result.of(seed, sim);
     }
 
     private void play() throws IOException {
         List<Fault> menu = chooseKindOfRun();
-        IntStream.range(0, random.nextInt(1, 4)).forEach(unused -> startSomeVersion());
+        IntStream.range(0, random.nextInt(1, 4)).forEach(unused -> fleet.startSomeVersion());
         sim.sendSteadily(random.nextInt(4, 12), LOAD_TIME);
         sim.runFor(Duration.ofSeconds(5));
-        while (world.elapsed().compareTo(LOAD_TIME) < 0) {
-            Fault fault = anyOf(menu);
-            fault.action().run();
-            expected.add(fault.effect());
-            // Or the next fault could remove this one's victim first.
-            sim.runUntil(() -> world.happenings().containsKey(fault.effect()), Duration.ofSeconds(10));
-            sim.runFor(world.millisBetween(0, 20_000));
-        }
+        fleet.play(menu, LOAD_TIME);
         sim.runFor(Duration.ofSeconds(50));
         if (sim.history.sdkHostsPresent) {
             // An SDK's late write may move a checkpoint back, where it stays until we next have one to write.
@@ -93,13 +89,12 @@ public final class RandomRun {
                 () -> "Promise 6: some partition never caught up. "
                         + sim.status().problems(Duration.ZERO));
         redrive();
-        expected.forEach(effect -> sim.history.check(
-                world.happenings().containsKey(effect), () -> "The planned fault '" + effect + "' did not happen"));
+        fleet.checkThatAllHappened();
     }
 
     private List<Fault> chooseKindOfRun() {
         SimulatedFunction function = sim.function;
-        function.ordering = anyOf(List.of(Ordering.values()));
+        function.ordering = fleet.anyOf(List.of(Ordering.values()));
         function.batching = random.nextBoolean()
                 ? Batching.SINGLE
                 : new Batching(random.nextInt(2, 30), 1 << 20, Duration.ofMillis(random.nextInt(2) * 500L));
@@ -110,15 +105,15 @@ public final class RandomRun {
         sim.bufferBytes = random.nextInt(4) == 0 ? 6000 : sim.bufferBytes;
         sim.hub.refusesExpiredPositions = random.nextBoolean();
 
-        List<Fault> menu = new ArrayList<>(plannedMoves());
+        List<Fault> menu = new ArrayList<>(fleet.plannedMoves());
         switch (random.nextInt(8)) {
             case 0 -> menu.addAll(hubFaults());
             case 1 -> {
                 sim.history.checkpointsMayLag = false;
-                menu.add(crash());
+                menu.add(fleet.crash());
             }
             case 2 -> {
-                menu.addAll(hostFaults());
+                menu.addAll(fleet.hostFaults());
                 menu.add(new Fault("SDK peer", this::visitBySdk));
             }
             case 3 -> {
@@ -126,69 +121,10 @@ public final class RandomRun {
                 menu.addAll(operatorCommands());
             }
             default ->
-                Stream.of(hostFaults(), hostFaults(), hubFaults(), functionFaults(), operatorCommands())
+                Stream.of(fleet.hostFaults(), fleet.hostFaults(), hubFaults(), functionFaults(), operatorCommands())
                         .forEach(menu::addAll);
         }
         return menu;
-    }
-
-    private List<Fault> plannedMoves() {
-        Runnable stop = () -> {
-            Instance instance = anyHost();
-            stopping.add(instance);
-            instance.stop();
-            world.happened("stop");
-        };
-        return List.of(
-                new Fault("start", () -> {
-                    startSomeVersion();
-                    world.happened("start");
-                }),
-                new Fault("stop", stop),
-                new Fault("stop", () -> {
-                    startSomeVersion();
-                    world.after(world.millisBetween(0, 4000), stop);
-                }));
-    }
-
-    private Fault crash() {
-        return new Fault("crash", () -> anyHost().machine().kill());
-    }
-
-    private List<Fault> hostFaults() {
-        return List.of(
-                crash(),
-                new Fault("freeze", () -> anyHost().machine().freeze(world.millisBetween(500, 30_000))),
-                new Fault("host cut off", this::cutOffAHost),
-                new Fault("store outage", () -> {
-                    anyHost();
-                    sim.liveHosts().forEach(instance -> instance.machine().troubled = true);
-                    sim.store.goDown(world.millisBetween(4000, 45_000));
-                }),
-                new Fault("flaky store", () -> {
-                    anyHost();
-                    sim.store.flakiness = random.nextDouble(0.1, 0.5);
-
-                    world.after(world.millisBetween(10_000, 30_000), this::endFlakiness);
-                }));
-    }
-
-    /** A stop that was planned earlier may end the victim before it next calls the store. */
-    private void cutOffAHost() {
-        anyHost().machine().cutOffFromStore(world.millisBetween(4000, 30_000));
-        world.after(Duration.ofSeconds(8), () -> {
-            if (!world.happenings().containsKey("host cut off")) {
-                cutOffAHost();
-            }
-        });
-    }
-
-    private void endFlakiness() {
-        if (world.happenings().containsKey("flaky store")) {
-            sim.store.flakiness = 0;
-        } else {
-            world.after(Duration.ofSeconds(1), this::endFlakiness);
-        }
     }
 
     private List<Fault> hubFaults() {
@@ -248,9 +184,12 @@ public final class RandomRun {
                 new Fault("rewind", () -> {
                     Place to = random.nextBoolean()
                             ? new Place.Time(world.time().minus(world.millisBetween(0, 20_000)))
-                            : anyOf(List.of(Place.Edge.values()));
+                            : fleet.anyOf(List.of(Place.Edge.values()));
                     commands.add(sim.operator()
-                            .rewind(Map.of(anyPartition(), to), move -> world.happened("rewound partition")));
+                            .rewind(
+                                    Map.of(anyPartition(), to),
+                                    StateChoice.KEEP,
+                                    move -> world.happened("rewound partition")));
                     world.happened("rewind");
                 }),
                 new Fault(
@@ -285,7 +224,7 @@ public final class RandomRun {
         world.happened("redrive");
         sim.appLedger().putRedrive("all", Redrive.request(sim.functionName, DeadLetter.Filter.ALL, 5), null);
         world.after(world.millisBetween(0, 5000), () -> {
-            anyHost().stop();
+            fleet.anyHost().stop();
             sim.startHost();
         });
         sim.runUntil(() -> sim.store.records.list(letters.prefix()).isEmpty(), Duration.ofMinutes(10));
@@ -294,22 +233,9 @@ public final class RandomRun {
 
     private void toSomeLink(IntPredicate fault) {
         if (!fault.test(random.nextInt(sim.hub.partitions()))) {
-            anyHost();
+            fleet.anyHost();
             world.after(Duration.ofMillis(500), () -> toSomeLink(fault));
         }
-    }
-
-    /** A host that is running, which is started if there is none. */
-    private Instance anyHost() {
-        List<Instance> running = sim.liveHosts().stream()
-                .filter(instance ->
-                        !stopping.contains(instance) && !instance.machine().isFrozen())
-                .toList();
-        return running.isEmpty() ? sim.startHost() : anyOf(running);
-    }
-
-    private <T> T anyOf(List<T> choices) {
-        return choices.get(random.nextInt(choices.size()));
     }
 
     private String anyPartition() {
@@ -322,12 +248,5 @@ public final class RandomRun {
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    /** The two versions differ in their functions. */
-    private void startSomeVersion() {
-        sim.withSecondFunction = random.nextBoolean();
-        sim.build = sim.withSecondFunction ? "2" : "1";
-        sim.startHost();
     }
 }

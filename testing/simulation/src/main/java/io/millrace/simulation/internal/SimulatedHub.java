@@ -91,14 +91,15 @@ public final class SimulatedHub {
     }
 
     public SentEvent send(int partition, String key, int size) {
+        return send(partition, key, EventEncoder.event(null, new byte[size], null, Map.of()));
+    }
+
+    /** {@code encoded} is as {@link EventEncoder#event} makes it. */
+    public SentEvent send(int partition, String key, byte[] encoded) {
         Log log = logs.get(partition);
         long number = log.lastNumber() + 1;
-        WireEvent wire = new WireEvent(EventEncoder.stamped(
-                new WireEvent(EventEncoder.event(null, new byte[size], null, Map.of())),
-                key,
-                number,
-                100 * number,
-                world.time()));
+        WireEvent wire =
+                new WireEvent(EventEncoder.stamped(new WireEvent(encoded), key, number, 100 * number, world.time()));
         SentEvent event = new SentEvent(createdAt, partition, key, wire, log.last, log.lastOfKey.get(key));
         log.kept.put(number, event);
         log.last = event;

@@ -87,7 +87,7 @@ public final class SimulatedStore {
         return Environment.of(
                 machine,
                 new Client(machine),
-                new Environment.Threads(machine, network, network, network, network, machine),
+                new Environment.Threads(machine, network, network, network, network, network, machine),
                 Timings.USUAL,
                 world.random.split());
     }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** An app with as many hosts as a test starts. One function is watched, and some versions of the app have a second. A test may set the public fields before it starts one. */
@@ -56,6 +57,9 @@ public final class Simulation {
     public HostedFunction.Settings settings = HostedFunction.Settings.DEFAULTS;
     public String build = "1";
     public boolean withSecondFunction;
+    /** Further functions for each host, which the history does not watch. */
+    public Function<Machine, List<HostedFunction>> others = machine -> List.of();
+
     public PartitionObserver observer = PartitionObserver.NONE;
     public long bufferBytes = 64 << 20;
     public Duration drainTime = Duration.ofSeconds(20);
@@ -86,13 +90,17 @@ public final class Simulation {
                 () -> handler,
                 Optional.empty(),
                 observer,
-                settings));
+                settings,
+                Optional.empty()));
         if (withSecondFunction) {
             hosted.add(HostedFunction.plain(
                     FunctionPolicy.plain("second"),
                     secondHub.logFor(machine, SECOND_GROUP),
                     call -> completedFuture(true)));
         }
+        List<HostedFunction> unwatched = others.apply(machine);
+        unwatched.forEach(other -> history.unwatched.add(other.name()));
+        hosted.addAll(unwatched);
         Host host = new Host(
                 store.environmentOf(machine),
                 Engine.create(machine, bufferBytes, 64 << 20, world.random.split()),
@@ -110,11 +118,12 @@ public final class Simulation {
     }
 
     public Operator operator() {
+        return operator(functionName, hub, group);
+    }
+
+    public Operator operator(String name, SimulatedHub on, Group as) {
         Machine machine = machine("operator");
-        return new Operator(
-                store.environmentOf(machine),
-                PublishedFunction.of(app, functionName, group),
-                hub.logFor(machine, group));
+        return new Operator(store.environmentOf(machine), PublishedFunction.of(app, name, as), on.logFor(machine, as));
     }
 
     /** What {@code millrace status} would find now. */

@@ -8,6 +8,7 @@ import io.millrace.engine.internal.call.FunctionPolicy.Batching;
 import io.millrace.engine.internal.call.RetryPolicy;
 import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.function.Start;
+import io.millrace.host.internal.operator.StateChoice;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.trigger.Place;
 import io.millrace.simulation.internal.Simulation.Instance;
@@ -349,7 +350,7 @@ class FailureTest extends Scenario {
         long first = deadLetters().getFirst().failedAt();
 
         sim.runFor(seconds(600));
-        sim.operator().rewind(Map.of("0", Place.Edge.START), move -> {});
+        sim.operator().rewind(Map.of("0", Place.Edge.START), StateChoice.KEEP, move -> {});
         sim.runFor(seconds(30));
 
         assertThat(deadLetters())

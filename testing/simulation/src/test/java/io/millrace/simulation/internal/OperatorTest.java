@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.api.Ordering;
 import io.millrace.engine.internal.call.RetryPolicy;
 import io.millrace.host.internal.operator.Operator.Move;
+import io.millrace.host.internal.operator.StateChoice;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Redrive;
 import io.millrace.host.internal.trigger.Place;
@@ -53,7 +54,11 @@ class OperatorTest extends Scenario {
         }
         int calls = sim.history.calls();
 
-        finish(sim.operator().rewind(Map.of("0", new Place.SequenceNumber(90), "1", Place.Edge.START), moves::add))
+        finish(sim.operator()
+                        .rewind(
+                                Map.of("0", new Place.SequenceNumber(90), "1", Place.Edge.START),
+                                StateChoice.KEEP,
+                                moves::add))
                 .join();
         sim.startHost();
         catchUp();
@@ -70,7 +75,9 @@ class OperatorTest extends Scenario {
         sim.startSdkPeer();
         sim.runFor(seconds(5));
 
-        assertThatThrownBy(finish(sim.operator().rewind(Map.of("0", Place.Edge.START), moves::add))::join)
+        assertThatThrownBy(
+                        finish(sim.operator().rewind(Map.of("0", Place.Edge.START), StateChoice.KEEP, moves::add))
+                                ::join)
                 .hasMessageContaining("An Azure SDK host");
 
         assertThat(moves).isEmpty();

@@ -110,12 +110,12 @@ final class AmqpReader {
         };
     }
 
-    /** Steps into a map, and stops at the value of the key that is this short symbol, if there is one. */
+    /** Steps into a map, and stops at the value of the key that is this short symbol or string, if there is one. */
     boolean findInMap(byte[] symbol) {
         for (int left = enter(); left > 0; left -= 2) {
             int key = at;
             skip();
-            if (bytes[key] == (byte) 0xA3
+            if ((bytes[key] == (byte) 0xA3 || bytes[key] == (byte) 0xA1)
                     && at - key == 2 + symbol.length
                     && Arrays.equals(bytes, key + 2, at, symbol, 0, symbol.length)) {
                 return true;

@@ -50,6 +50,30 @@ public final class EventEncoder {
         return out.section(Section.DATA).value(body).toBytes();
     }
 
+    /** The same event with one more property, which it must not have yet. */
+    public static byte[] withProperty(byte[] event, String name, String value) {
+        AmqpReader in = new AmqpReader(event, 0);
+        int start = 0;
+        Section section = in.section();
+        for (; section == Section.ANNOTATIONS || section == Section.PROPERTIES; section = in.section()) {
+            in.skip();
+            start = in.position();
+        }
+        AmqpWriter out = new AmqpWriter(event.length + name.length() + value.length() + 24).raw(event, 0, start);
+        int map = out.section(Section.APPLICATION_PROPERTIES).openMap();
+        int count = 0;
+        int rest = start;
+        if (section == Section.APPLICATION_PROPERTIES) {
+            int at = in.position();
+            in.skip();
+            rest = in.position();
+            count = in.moveTo(at).enter();
+            out.raw(event, in.position(), rest);
+        }
+        out.value(name).value(value).close(map, count + 2);
+        return out.raw(event, rest, event.length).toBytes();
+    }
+
     /** The envelope for a transfer in {@link Wire#BATCH_FORMAT}. */
     public static byte[] batch(@Nullable String key, List<byte[]> events) {
         AmqpWriter out = new AmqpWriter(128

@@ -146,6 +146,20 @@ public final class WireEvent {
         return Collections.unmodifiableMap(map(locate(Section.APPLICATION_PROPERTIES)));
     }
 
+    /** One property that is text, without reading the others. Null if there is none, or if the event is malformed. */
+    public @Nullable String textProperty(byte[] name) {
+        try {
+            AmqpReader in = new AmqpReader(bytes, contentAt);
+            return in.findSection(Section.APPLICATION_PROPERTIES)
+                            && in.findInMap(name)
+                            && in.value() instanceof String text
+                    ? text
+                    : null;
+        } catch (MalformedEventException reportedByItsCall) {
+            return null;
+        }
+    }
+
     /** The properties, each value as AMQP encodes it, with its type code. */
     public Map<String, byte[]> encodedProperties() {
         Map<String, byte[]> encoded = new LinkedHashMap<>();

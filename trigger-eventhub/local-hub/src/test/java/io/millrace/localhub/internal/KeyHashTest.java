@@ -1,8 +1,11 @@
 package io.millrace.localhub.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.amqp.internal.KeyHash;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -28,5 +31,20 @@ class KeyHashTest {
             """)
     void aKeyGoesWhereTheServiceSendsIt(String key, int partitions, int expected) {
         assertThat(KeyHash.partition(key, partitions)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"7, -15263, -15263", "FWfAT, -22341, -22341", "é, -24812, 29276"})
+    void theBufferedProducersHashAsMicrosoftsSdksDo(String key, short ofJavaScript, short ofJava) {
+        assertThat(KeyHash.ofBufferedProducers(key, false)).isEqualTo(ofJavaScript);
+        assertThat(KeyHash.ofBufferedProducers(key, true)).isEqualTo(ofJava);
+    }
+
+    @Test
+    void murmur2IsKafkas() {
+        for (String key : List.of("", "a", "ab", "abc", "kafka", "é😀", "sensor-12345678")) {
+            assertThat(KeyHash.murmur2(key.getBytes(UTF_8)))
+                    .isEqualTo(org.apache.kafka.common.utils.Utils.murmur2(key.getBytes(UTF_8)));
+        }
     }
 }

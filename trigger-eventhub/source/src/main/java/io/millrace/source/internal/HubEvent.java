@@ -1,7 +1,10 @@
 package io.millrace.source.internal;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.engine.internal.call.Incoming;
+import io.millrace.host.internal.trigger.NumberedSink;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
@@ -10,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An event from a hub, as the engine and functions see it. */
 public record HubEvent(String hub, String partition, WireEvent wire) implements Incoming {
+    private static final byte[] STAMP = NumberedSink.PROPERTY.getBytes(US_ASCII);
+
     @Override
     public byte[] original() {
         return wire.bytes();
@@ -30,6 +35,11 @@ public record HubEvent(String hub, String partition, WireEvent wire) implements 
     @Override
     public long sequenceNumber() {
         return wire.sequenceNumber();
+    }
+
+    @Override
+    public @Nullable String stamp() {
+        return wire.textProperty(STAMP);
     }
 
     @Override

@@ -10,9 +10,9 @@ import io.millrace.common.internal.Loop;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.records.Checkpoint;
-import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.Stored;
+import io.millrace.host.internal.trigger.KeyRule;
 import io.millrace.host.internal.trigger.LogReader;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.Place;
@@ -20,6 +20,7 @@ import io.millrace.store.Store;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -135,8 +136,13 @@ public final class HubLog implements PartitionedLog {
     }
 
     @Override
-    public Incoming restore(DeadLetter letter, byte[] original) {
-        return new HubEvent(letter.hub(), letter.partition(), new WireEvent(original));
+    public Incoming restore(String hub, String partition, byte[] original) {
+        return new HubEvent(hub, partition, new WireEvent(original));
+    }
+
+    @Override
+    public List<KeyRule> keyRules() {
+        return HubKeyRule.ALL;
     }
 
     Source source() {

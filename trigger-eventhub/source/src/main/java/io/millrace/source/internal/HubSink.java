@@ -1,16 +1,26 @@
 package io.millrace.source.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.HubException;
+import io.millrace.amqp.internal.HubProperties;
+import io.millrace.amqp.internal.KeyHash;
 import io.millrace.client.internal.HubClient;
 import io.millrace.common.internal.Failures;
+import io.millrace.engine.internal.lane.Effect.Answer;
+import io.millrace.host.internal.trigger.NumberedSink;
 import io.millrace.spi.Payload;
 import io.millrace.spi.Sink;
+import io.millrace.spi.Sink.Unwritable;
+import io.millrace.state.internal.cells.BytesIn;
+import io.millrace.state.internal.cells.BytesOut;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -18,27 +28,72 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A hub that outputs go to. Those with one key keep their order. */
-public record HubSink(HubClient client, String hub) implements Sink<HubSink.Item> {
+public record HubSink(HubClient client, String hub) implements NumberedSink<HubSink.Item> {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    /** An event as it is sent. */
-    public record Item(@Nullable String key, byte[] event) {}
+    /** An event as it is sent. One that is numbered has a {@code partition}, and the hub chooses for any other. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Item(
+            @Nullable String key, byte[] event, @Nullable String partition) {}
 
     /** Call it inside the function's call. It throws for an event that the hub could never take, so that none of the call's outputs is sent. */
     public Item item(@Nullable String key, Payload payload, Map<String, ?> properties) {
-        byte[] event = EventEncoder.event(key, payload.bytes(), payload.contentType(), properties);
+        return item(key, payload, properties, 0);
+    }
+
+    /** The same for an event that is to grow by some bytes. */
+    public Item item(@Nullable String key, Payload payload, Map<String, ?> properties, int growth) {
+        byte[] event = EventEncoder.event(key, payload.bytes(), payload.contentType(), withoutStamp(properties));
         if (event.length > HubClient.SAFE_BATCH_BYTES) {
             // A hub that cannot be asked now will refuse it later, if it must.
             long limit = client.sizeLimit(hub)
                     .completeOnTimeout(Long.MAX_VALUE, PATIENCE.toSeconds(), TimeUnit.SECONDS)
                     .exceptionally(unreachable -> Long.MAX_VALUE)
                     .join();
-            long size = (long) event.length + EventEncoder.batch(key, List.of()).length + EventEncoder.BATCH_OVERHEAD;
+            long size = (long) event.length
+                    + growth
+                    + EventEncoder.batch(key, List.of()).length
+                    + EventEncoder.BATCH_OVERHEAD;
             if (size > limit) {
                 throw new Unwritable(Failures.message(HubException.tooLarge(size, limit, hub)));
             }
         }
-        return new Item(key, event);
+        return new Item(key, event, null);
+    }
+
+    @Override
+    public String id() {
+        return (client.namespace().host() + "/" + hub).toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public CompletableFuture<List<String>> partitions() {
+        return client.hub(hub).thenApply(HubProperties::partitions);
+    }
+
+    @Override
+    public int partitionOf(Item item, int partitions) {
+        return item.key() == null ? -1 : KeyHash.partition(item.key(), partitions);
+    }
+
+    @Override
+    public Item numbered(Item item, String partition, String stamp) {
+        return new Item(item.key(), EventEncoder.withProperty(item.event(), PROPERTY, stamp), partition);
+    }
+
+    @Override
+    public byte[] toBytes(Item item) {
+        return new BytesOut(item.event().length + 16)
+                .text(requireNonNull(item.partition()))
+                .bytes(item.event())
+                .toBytes();
+    }
+
+    @Override
+    public Item fromBytes(byte[] stored) {
+        BytesIn in = new BytesIn(stored);
+        String partition = in.text();
+        return new Item(null, in.bytes(), partition);
     }
 
     @Override
@@ -48,7 +103,7 @@ public record HubSink(HubClient client, String hub) implements Sink<HubSink.Item
 
     @Override
     public Object route(Item item) {
-        return requireNonNullElse(item.key(), "");
+        return item.partition() == null ? requireNonNullElse(item.key(), "") : List.of(item.partition());
     }
 
     @Override
@@ -58,10 +113,11 @@ public record HubSink(HubClient client, String hub) implements Sink<HubSink.Item
 
     @Override
     public CompletableFuture<List<Answer>> write(List<Item> items) {
-        return client.send(
-                        hub,
-                        items.getFirst().key(),
-                        items.stream().map(Item::event).toList())
+        Item first = items.getFirst();
+        List<byte[]> events = items.stream().map(Item::event).toList();
+        return (first.partition() == null
+                        ? client.send(hub, first.key(), events)
+                        : client.sendToPartition(hub, first.partition(), events))
                 .thenApply(sent -> Sink.forAll(items, Answer.WRITTEN))
                 .exceptionallyCompose(failure -> {
                     if (!HubException.isAboutTheMessage(failure)) {
@@ -89,5 +145,15 @@ public record HubSink(HubClient client, String hub) implements Sink<HubSink.Item
                                 : write(second))
                         .thenApply(rest ->
                                 Stream.concat(first.stream(), rest.stream()).toList()));
+    }
+
+    /** A number says who sent one event, and would make a reader drop any other that had it. */
+    private static Map<String, ?> withoutStamp(Map<String, ?> properties) {
+        if (!properties.containsKey(PROPERTY)) {
+            return properties;
+        }
+        Map<String, ?> others = new LinkedHashMap<>(properties);
+        others.remove(PROPERTY);
+        return others;
     }
 }

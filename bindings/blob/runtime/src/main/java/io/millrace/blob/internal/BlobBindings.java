@@ -57,7 +57,7 @@ public class BlobBindings implements Inlet.Provider, Outlet.Provider {
         BlobSink sink = sink(binding.attribute("connection"));
         EventPath path = EventPath.of(binding, function);
         boolean asLines = Boolean.parseBoolean(binding.attribute(LINES));
-        return (call, events) -> new BlobWriter(sink, path, asLines, call, events);
+        return Outlet.to(sink, (call, events) -> new BlobWriter(sink, path, asLines, call, events));
     }
 
     @Override

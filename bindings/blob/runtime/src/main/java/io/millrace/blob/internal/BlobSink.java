@@ -6,6 +6,8 @@ import com.azure.core.util.BinaryData;
 import io.millrace.common.internal.Failures;
 import io.millrace.spi.Payload;
 import io.millrace.spi.Sink;
+import io.millrace.state.internal.cells.BytesIn;
+import io.millrace.state.internal.cells.BytesOut;
 import io.millrace.store.internal.Blobs;
 import java.io.IOException;
 import java.util.List;
@@ -14,9 +16,31 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
 /** The blobs of one storage account. */
-public record BlobSink(Blobs blobs, String setting, Executor io) implements Sink<BlobSink.Blob> {
+public record BlobSink(Blobs blobs, String setting, Executor io) implements Sink.Durable<BlobSink.Blob> {
     /** What to put at {@code container/name}. */
     public record Blob(String path, Payload content) {}
+
+    @Override
+    public String id() {
+        return "blobs of " + setting;
+    }
+
+    @Override
+    public byte[] toBytes(Blob blob) {
+        return new BytesOut()
+                .text(blob.path())
+                .text(requireNonNullElse(blob.content().contentType(), ""))
+                .bytes(blob.content().bytes())
+                .toBytes();
+    }
+
+    @Override
+    public Blob fromBytes(byte[] stored) {
+        BytesIn in = new BytesIn(stored);
+        String path = in.text();
+        String contentType = in.text();
+        return new Blob(path, new Payload(in.bytes(), contentType.isEmpty() ? null : contentType));
+    }
 
     @Override
     public long weigh(Blob blob) {

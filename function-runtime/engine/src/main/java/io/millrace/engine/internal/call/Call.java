@@ -3,6 +3,7 @@ package io.millrace.engine.internal.call;
 import io.millrace.api.Invocation;
 import io.millrace.spi.Outputs;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One call of a function: its events going in, and its outputs and rejections coming out. Any thread may use it. */
 public interface Call extends Invocation, Outputs {
@@ -17,4 +18,8 @@ public interface Call extends Invocation, Outputs {
 
     /** Gives whoever asked for the call an answer, as an HTTP request needs. */
     void reply(Object answer);
+
+    /** What an outer handler has left for an inner one, such as the state of the call's key. */
+    @Nullable
+    Object attachment();
 }

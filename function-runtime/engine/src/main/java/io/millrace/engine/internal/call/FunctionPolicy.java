@@ -49,4 +49,9 @@ public record FunctionPolicy(
                 RetryPolicy.DEFAULT,
                 false);
     }
+
+    public FunctionPolicy with(Key other) {
+        return new FunctionPolicy(
+                name, ordering, other, batching, maxConcurrency, rateLimit, timeout, retry, readsItsOutputs);
+    }
 }

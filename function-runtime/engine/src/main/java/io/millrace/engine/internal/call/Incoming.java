@@ -1,6 +1,7 @@
 package io.millrace.engine.internal.call;
 
 import io.millrace.api.Event;
+import org.jspecify.annotations.Nullable;
 
 /** An event as a trigger hands it to the engine. */
 public interface Incoming extends Event<byte[]> {
@@ -14,5 +15,30 @@ public interface Incoming extends Event<byte[]> {
 
     default Position position() {
         return new Position(sequenceNumber(), offset(), enqueuedTime());
+    }
+
+    /** Its place among the events of its lane. Only a lane that is fed from several logs needs numbers of its own. */
+    default long laneNumber() {
+        return sequenceNumber();
+    }
+
+    /** Whether it is finished without a call, as a copy of an earlier event is. */
+    default boolean isPassed() {
+        return false;
+    }
+
+    /** Names it for an operator. It quotes nothing of the event. */
+    default String subject() {
+        return "Event " + sequenceNumber();
+    }
+
+    /** Tells its dead letter from others at the same position, such as that of a joined hub. Empty for most events. */
+    default String part() {
+        return "";
+    }
+
+    /** Who sent it and with what number, if it is an output that is to take effect once. */
+    default @Nullable String stamp() {
+        return null;
     }
 }

@@ -30,7 +30,9 @@ public record RetryPolicy(
 
     /** Whether this failure can never make a dead letter. */
     public boolean waitsOn(Throwable failure) {
-        return causedBy(failure, waitOn) || (maxAttempts == UNLIMITED && !causedBy(failure, abortOn));
+        return causedBy(failure, waitOn)
+                || causedBy(failure, List.of(Blocked.class))
+                || (maxAttempts == UNLIMITED && !causedBy(failure, abortOn));
     }
 
     public boolean abortsOn(Throwable failure) {

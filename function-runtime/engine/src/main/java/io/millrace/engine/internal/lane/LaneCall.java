@@ -3,13 +3,14 @@ package io.millrace.engine.internal.lane;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Event;
-import io.millrace.engine.internal.call.Call;
 import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.call.KeyCall;
 import io.millrace.engine.internal.output.Parcel;
 import io.millrace.spi.Sink;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +19,18 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A call as its lane and its worker see it. */
-public final class LaneCall implements Call {
-    final List<Task> tasks;
+public final class LaneCall implements KeyCall {
+    /** Replaced when it ends, if a step has stood in. */
+    List<Task> tasks;
+
+    /** Null unless it is for a step that stands in for its event. */
+    @Nullable
+    Incoming standIn;
+
+    boolean ranNothing;
+
+    /** As they were when it was taken. */
+    List<Incoming> setAsideBefore = List.of();
 
     /** When the function's latest successful call began, as far as was known when this one was taken. */
     final long lastSuccessBefore;
@@ -36,7 +47,8 @@ public final class LaneCall implements Call {
 
     // A function may add to these from threads of its own.
     private List<Parcel<?>> outputs = List.of();
-    private Map<Long, Throwable> rejections = Map.of();
+    private Map<Task, Throwable> rejections = Map.of();
+    private @Nullable Object attachment;
     private long outputBytes;
     private @Nullable Object reply;
     private volatile boolean interrupted;
@@ -55,12 +67,15 @@ public final class LaneCall implements Call {
         this.lastSuccessBefore = lastSuccessBefore;
         this.attempt = tasks.getFirst().failures() + 1;
         this.backlog =
-                tasks.getFirst().result == null ? Math.max(0, lastInPartition - tasks.getLast().sequenceNumber) : 0;
+                tasks.getFirst().isNumbered() ? Math.max(0, lastInPartition - tasks.getLast().sequenceNumber) : 0;
         this.startedAt = now;
     }
 
     @Override
     public List<Incoming> events() {
+        if (size() == 1) {
+            return List.of(standIn == null ? tasks.getFirst().event() : standIn);
+        }
         return new AbstractList<>() {
             @Override
             public Incoming get(int index) {
@@ -90,18 +105,15 @@ public final class LaneCall implements Call {
     @Override
     public synchronized void reject(Event<?> event, Throwable cause) {
         refuseIfEnded();
-        Incoming first = tasks.getFirst().event();
-        long number = tasks.getFirst().result != null && event.id().equals(first.id())
-                ? Task.UNNUMBERED
-                : event.sequenceNumber();
-        if (!event.partition().equals(first.partition()) || !holds(number)) {
+        Task task = taskOf(event);
+        if (task == null) {
             throw new IllegalArgumentException(
                     "The event " + event.id() + " is not part of this call, so it cannot be rejected here");
         }
         if (rejections.isEmpty()) {
             rejections = new HashMap<>();
         }
-        rejections.put(number, requireNonNull(cause, "A rejection needs a cause"));
+        rejections.put(task, requireNonNull(cause, "A rejection needs a cause"));
     }
 
     @Override
@@ -112,6 +124,36 @@ public final class LaneCall implements Call {
     @Override
     public void decoded(long bytes) {
         decoded += bytes;
+    }
+
+    @Override
+    public @Nullable String key() {
+        return tasks.getFirst().order.key;
+    }
+
+    @Override
+    public void attach(Object change) {
+        attachment = change;
+    }
+
+    @Override
+    public @Nullable Object attachment() {
+        return attachment;
+    }
+
+    @Override
+    public void standIn(Incoming step) {
+        standIn = step;
+    }
+
+    @Override
+    public List<Incoming> setAsideBefore() {
+        return setAsideBefore;
+    }
+
+    @Override
+    public void ranNothing() {
+        ranNothing = true;
     }
 
     @Override
@@ -179,8 +221,18 @@ public final class LaneCall implements Call {
 
     /** Names it for an operator. */
     public String subject() {
-        Task first = tasks.getFirst();
-        return first.result == null ? "The call for event " + first.sequenceNumber : "A call";
+        String first = events().getFirst().subject();
+        return tasks.getFirst().result == null
+                ? "The call for " + Character.toLowerCase(first.charAt(0)) + first.substring(1)
+                : "A call";
+    }
+
+    /** Those that it did not reject. */
+    public List<Incoming> handledEvents() {
+        return tasks.stream()
+                .filter(task -> !rejections.containsKey(task))
+                .map(Task::event)
+                .toList();
     }
 
     /** These are for after the call has ended. */
@@ -188,7 +240,7 @@ public final class LaneCall implements Call {
         return outputs;
     }
 
-    Map<Long, Throwable> rejections() {
+    Map<Task, Throwable> rejections() {
         return rejections;
     }
 
@@ -200,21 +252,18 @@ public final class LaneCall implements Call {
         ended = true;
     }
 
-    private boolean holds(long sequenceNumber) {
-        return Collections.binarySearch(
-                        new AbstractList<Long>() {
-                            @Override
-                            public Long get(int index) {
-                                return tasks.get(index).sequenceNumber;
-                            }
+    /** Makes it a call for the step that stood in. */
+    void becomes(Task step) {
+        rejections = rejections.isEmpty() ? rejections : Map.of(step, requireNonNull(rejections.get(tasks.getFirst())));
+        tasks = List.of(step);
+    }
 
-                            @Override
-                            public int size() {
-                                return tasks.size();
-                            }
-                        },
-                        sequenceNumber)
-                >= 0;
+    private @Nullable Task taskOf(Event<?> event) {
+        List<Incoming> events = events();
+        int at = size() == 1
+                ? 0
+                : Collections.binarySearch(events, event, Comparator.<Event<?>>comparingLong(Event::sequenceNumber));
+        return at >= 0 && events.get(at).id().equals(event.id()) ? tasks.get(at) : null;
     }
 
     private void refuseIfEnded() {

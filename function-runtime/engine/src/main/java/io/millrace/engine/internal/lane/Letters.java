@@ -1,103 +1,26 @@
 package io.millrace.engine.internal.lane;
 
-import static java.util.Objects.requireNonNull;
-
-import io.millrace.engine.internal.failure.Attempts;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The dead letters of a lane's events. An event is not finished while its letter is being stored or removed. */
-final class Letters {
-    /** Few enough that the store can take them all within a drain. */
-    private static final int MAX_UNDER_WAY = 32;
+/** The dead letters of a lane's events. It finishes each event once its letter is as it should be. */
+interface Letters {
+    /** Whether no call should start until some have been written. */
+    boolean backedUp();
 
-    private final Consumer<Effect> effects;
-    private final Consumer<List<Task>> finish;
-
-    /** Events up to this may have a letter that an earlier owner wrote when it set them aside. */
-    private final long inherited;
-
-    private long through;
-    private int underWay;
-
-    Letters(long inherited, Consumer<Effect> effects, Consumer<List<Task>> finish) {
-        this.inherited = inherited;
-        this.through = inherited;
-        this.effects = effects;
-        this.finish = finish;
-    }
-
-    /** As in {@link Mark#lettersThrough}. */
-    long through() {
-        return through;
-    }
-
-    int underWay() {
-        return underWay;
-    }
-
-    boolean backedUp() {
-        return underWay >= MAX_UNDER_WAY;
-    }
-
-    void giveUp(Task task, Throwable cause, int failures) {
-        task.order.followsABadEvent = true;
-        task.fate = Task.Fate.DEAD;
-        if (task.letter == Task.Letter.NONE) {
-            effects.accept(new Effect.Warn("Event " + task.sequenceNumber + " becomes a dead letter.", cause, true));
-            store(task, cause, failures, false);
-        } else if (task.letter == Task.Letter.STORED) {
-            finish.accept(List.of(task));
-        }
-    }
+    void storeFinal(Task task, Throwable cause, int failures);
 
     /** Shows an event that is set aside among the dead letters, while it stays unfinished. */
-    void storeOnTrial(Task task) {
-        Attempts attempts = requireNonNull(task.attempts);
-        through = Math.max(through, task.sequenceNumber);
-        store(task, attempts.last().error(), attempts.failures(), true);
-    }
+    void storeOnTrial(Task task, Throwable cause);
 
-    /** Finishes events whose calls and outputs have succeeded, once any letter of theirs is gone. */
-    void handled(List<Task> tasks) {
-        if (tasks.getFirst().sequenceNumber > through) {
-            finish.accept(tasks);
-            return;
+    /** These events' calls and outputs have succeeded, so any letter of theirs must go. */
+    void handled(List<Task> tasks);
+
+    default void giveUp(Task task, Throwable cause, int failures, Consumer<Effect> effects) {
+        task.order.followsABadEvent = true;
+        if (task.letter == Task.Letter.NONE) {
+            effects.accept(new Effect.Warn(task.event().subject() + " becomes a dead letter.", cause, true));
         }
-        for (Task task : tasks) {
-            task.fate = Task.Fate.HANDLED;
-            if (task.letter == Task.Letter.STORED
-                    || (task.letter == Task.Letter.NONE && task.sequenceNumber <= inherited)) {
-                remove(task);
-            } else if (task.letter == Task.Letter.NONE) {
-                finish.accept(List.of(task));
-            }
-        }
-    }
-
-    void stored(Task task) {
-        underWay--;
-        task.letter = Task.Letter.STORED;
-        if (task.fate == Task.Fate.DEAD) {
-            finish.accept(List.of(task));
-        } else if (task.fate == Task.Fate.HANDLED) {
-            remove(task);
-        }
-    }
-
-    void removed(Task task) {
-        underWay--;
-        finish.accept(List.of(task));
-    }
-
-    private void store(Task task, Throwable cause, int failures, boolean onTrial) {
-        underWay++;
-        task.letter = Task.Letter.WRITING;
-        effects.accept(new Effect.StoreLetter(task, task.event(), cause, failures, onTrial));
-    }
-
-    private void remove(Task task) {
-        underWay++;
-        effects.accept(new Effect.RemoveLetter(task, task.event()));
+        storeFinal(task, cause, failures);
     }
 }

@@ -6,6 +6,7 @@ import io.millrace.api.Ordering;
 import io.millrace.api.RetryAfter;
 import io.millrace.common.internal.Failures;
 import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.call.Blocked;
 import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.engine.internal.call.NotStarted;
 import io.millrace.engine.internal.failure.Attempts;
@@ -14,11 +15,11 @@ import io.millrace.engine.internal.failure.Failure;
 import io.millrace.engine.internal.failure.FailurePolicy;
 import io.millrace.engine.internal.failure.FailurePolicy.Verdict;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
@@ -32,8 +33,8 @@ final class Retries {
     private final RandomGenerator random;
     private final Consumer<Effect> effects;
 
-    /** Those that wait for a retry, by sequence number. */
-    private final NavigableMap<Long, Task> failing = new TreeMap<>();
+    /** Those that wait for a retry. */
+    private final Set<Task> failing = new LinkedHashSet<>();
 
     private int batchLimit;
 
@@ -66,7 +67,7 @@ final class Retries {
         experience.succeeded(call.startedAt());
         Task first = call.tasks.getFirst();
         if (first.attempts != null) {
-            failing.remove(first.sequenceNumber);
+            failing.remove(first);
             experience.yielded(first.attempts, trials.holds(first), now);
         }
         if (trials.holds(first)) {
@@ -82,26 +83,39 @@ final class Retries {
         }
         List<Task> handled = new ArrayList<>();
         for (Task task : call.tasks) {
-            Throwable reason = call.rejections().get(task.sequenceNumber);
+            Throwable reason = call.rejections().get(task);
             if (reason == null) {
                 handled.add(task);
             } else {
-                letters.giveUp(task, Failure.rejected(reason).error(), task.failures() + 1);
+                letters.giveUp(task, Failure.rejected(reason).error(), task.failures() + 1, effects);
             }
         }
         return handled;
     }
 
+    /** A call is done that ran none of the function's code, and so decides nothing about those that are set aside. */
+    void ranNothing(Task task, long now) {
+        failing.remove(task);
+        if (trials.holds(task)) {
+            trials.remove(task);
+        }
+        if (task.order.hasSetAside()) {
+            trials.plan(task.order, task.order.turn == Order.Turn.LATER, now);
+        } else {
+            orders.release(task.order);
+        }
+    }
+
     void allRejected(LaneCall call, long now) {
         for (Task task : call.tasks) {
-            Failure failure = Failure.rejected(requireNonNull(call.rejections().get(task.sequenceNumber)));
+            Failure failure = Failure.rejected(requireNonNull(call.rejections().get(task)));
             if (call.size() == 1) {
                 judge(call, failure, now);
                 return;
             }
             task.attempts = Attempts.after(null, failure, false, now);
             if (experience.proven()) {
-                letters.giveUp(task, failure.error(), 1);
+                letters.giveUp(task, failure.error(), 1, effects);
             } else {
                 trials.add(task, now - call.startedAt(), now);
             }
@@ -127,7 +141,7 @@ final class Retries {
             experience.failed(failure, now);
             effects.accept(new Effect.Warn(
                     "A batch of %d from event %d failed, and is tried again in halves."
-                            .formatted(call.size(), call.tasks.getFirst().sequenceNumber),
+                            .formatted(call.size(), call.events().getFirst().sequenceNumber()),
                     error,
                     false));
             putBack(call);
@@ -153,8 +167,8 @@ final class Retries {
 
     Optional<Problem> problem() {
         return trials.problem()
-                .or(() -> Optional.ofNullable(failing.firstEntry())
-                        .map(Map.Entry::getValue)
+                .or(() -> failing.stream()
+                        .min(Comparator.comparingLong(task -> task.sequenceNumber))
                         .map(task -> problem(
                                 task,
                                 requireNonNull(task.attempts).last().kind() == Failure.Kind.WAIT
@@ -164,9 +178,16 @@ final class Retries {
 
     static Problem problem(Task task, String explanation) {
         Throwable error = requireNonNull(task.attempts).last().error();
+        Optional<Throwable> blocked =
+                Failures.chain(error).filter(Blocked.class::isInstance).findFirst();
+        if (blocked.isPresent()) {
+            return new Problem(
+                    task.event().subject() + " waits. " + Failures.message(blocked.get()),
+                    blocked.get().getCause() == null ? "" : Failures.describe(error));
+        }
         return new Problem(
-                "Event %d failed on attempt %d, with %s.%s"
-                        .formatted(task.sequenceNumber, task.failures(), Failures.kind(error), explanation),
+                "%s failed on attempt %d, with %s.%s"
+                        .formatted(task.event().subject(), task.failures(), Failures.kind(error), explanation),
                 Failures.describe(error));
     }
 
@@ -182,7 +203,7 @@ final class Retries {
                 attempts,
                 experience.failed(failure, wasSetAside || trials.isOneOfMany(task, failure), now));
         task.attempts = attempts;
-        failing.remove(task.sequenceNumber);
+        failing.remove(task);
         if (verdict instanceof FailurePolicy.Retry retry && !wasSetAside) {
             retry(task, attempts, retry.waitNumber(), now);
             return;
@@ -192,9 +213,9 @@ final class Retries {
         }
         if (verdict instanceof FailurePolicy.DeadLetter) {
             if (wasSetAside) {
-                trials.isBad(task);
+                trials.remove(task);
             }
-            letters.giveUp(task, failure.error(), attempts.failures());
+            letters.giveUp(task, failure.error(), attempts.failures(), effects);
             goOn(task.order, now);
         } else {
             trials.setAside(task, now - call.startedAt(), now);
@@ -204,9 +225,9 @@ final class Retries {
     }
 
     private void retry(Task task, Attempts attempts, int waitNumber, long now) {
-        failing.put(task.sequenceNumber, task);
+        failing.add(task);
         effects.accept(new Effect.Warn(
-                "Event %d failed on attempt %d.".formatted(task.sequenceNumber, task.failures()),
+                "%s failed on attempt %d.".formatted(task.event().subject(), task.failures()),
                 attempts.last().error(),
                 false));
         orders.putBack(List.of(task));

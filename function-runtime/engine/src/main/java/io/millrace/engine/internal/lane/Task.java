@@ -14,7 +14,7 @@ public final class Task {
     /** What a task costs besides its event's bytes, so that tiny events cannot outgrow the budget. */
     static final int OVERHEAD = 160;
 
-    /** The number of a task that has no place in the partition: a redriven letter, a message or a request. */
+    /** The number of a task that has no place in the partition: a redriven letter, a message, a request, or a key's step. */
     static final long UNNUMBERED = -1;
 
     enum Letter {
@@ -35,7 +35,7 @@ public final class Task {
     final Order order;
     final long arrivedAt;
 
-    /** For an unnumbered task, which is tried once. It gets the call's reply. */
+    /** For a task that is tried once. It gets the call's reply. */
     final @Nullable CompletableFuture<Optional<Object>> result;
 
     /** The next that waits in its order. */
@@ -51,13 +51,35 @@ public final class Task {
     private @Nullable Incoming event;
     private @Nullable Position position;
 
-    Task(Incoming event, Order order, long arrivedAt, @Nullable CompletableFuture<Optional<Object>> result) {
+    private Task(
+            Incoming event,
+            long number,
+            Order order,
+            long arrivedAt,
+            @Nullable CompletableFuture<Optional<Object>> result) {
         this.event = event;
-        this.sequenceNumber = result == null ? event.sequenceNumber() : UNNUMBERED;
+        this.sequenceNumber = number;
         this.bytes = event.size();
         this.order = order;
         this.arrivedAt = arrivedAt;
         this.result = result;
+    }
+
+    static Task numbered(Incoming event, Order order, long now) {
+        return new Task(event, event.laneNumber(), order, now, null);
+    }
+
+    static Task once(Incoming event, Order order, long now, CompletableFuture<Optional<Object>> result) {
+        return new Task(event, UNNUMBERED, order, now, result);
+    }
+
+    /** A tick or a timer, which is retried as an event is. */
+    static Task step(Incoming step, Order order, long now) {
+        return new Task(step, UNNUMBERED, order, now, null);
+    }
+
+    boolean isNumbered() {
+        return sequenceNumber != UNNUMBERED;
     }
 
     Incoming event() {
@@ -74,12 +96,12 @@ public final class Task {
 
     /** Whether it must have a call to itself. */
     boolean goesAlone() {
-        return attempts != null || result != null;
+        return attempts != null || !isNumbered();
     }
 
     /** What the task holds now. */
     int cost() {
-        return OVERHEAD + (event == null ? 0 : bytes);
+        return isNumbered() ? OVERHEAD + (event == null ? 0 : bytes) : 0;
     }
 
     /** Lets go of a finished event's bytes while an earlier event holds the prefix back. */

@@ -3,6 +3,7 @@ package io.millrace.engine.internal.lane;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.call.RetryPolicy;
 import io.millrace.engine.internal.call.RetryPolicy.Chosen;
 import io.millrace.engine.internal.failure.Attempts;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SequencedSet;
+import java.util.function.Consumer;
 
 /**
  * The events that a lane has set aside, because they failed and nothing shows yet whose fault that is.
@@ -58,12 +60,21 @@ final class Trials implements LaneBytes.SetAside {
     private final Orders orders;
     private final Letters letters;
     private final Window window;
+    private final Consumer<Effect> effects;
     private final SequencedSet<Task> all = new LinkedHashSet<>();
     private long bytes;
     private TrialPace pace;
     private OptionalLong showAt = OptionalLong.empty();
 
-    Trials(RetryPolicy settings, Experience experience, Orders orders, Letters letters, Window window, long now) {
+    Trials(
+            RetryPolicy settings,
+            Experience experience,
+            Orders orders,
+            Letters letters,
+            Window window,
+            Consumer<Effect> effects,
+            long now) {
+        this.effects = effects;
         this.settings = settings;
         this.experience = experience;
         this.orders = orders;
@@ -88,6 +99,16 @@ final class Trials implements LaneBytes.SetAside {
 
     boolean holds(Task task) {
         return task.order.hasSetAside() && all.contains(task);
+    }
+
+    /** Those of a task's order that would become dead letters if it succeeded. */
+    List<Incoming> before(Task task) {
+        return task.order.hasSetAside()
+                ? task.order.setAside().stream()
+                        .takeWhile(earlier -> earlier != task)
+                        .map(Task::event)
+                        .toList()
+                : List.of();
     }
 
     boolean isOneOfMany(Task task, Failure failure) {
@@ -172,9 +193,10 @@ final class Trials implements LaneBytes.SetAside {
         }
     }
 
-    /** One that was set aside has failed again while other calls succeed. */
-    void isBad(Task task) {
+    /** One that was set aside has been decided by itself. */
+    void remove(Task task) {
         task.order.setAside().remove(task);
+        task.order.turn = Order.Turn.OLDEST;
         forget(task);
     }
 
@@ -223,7 +245,8 @@ final class Trials implements LaneBytes.SetAside {
             all.stream()
                     .limit(MAX_SHOWN)
                     .filter(task -> task.letter == Task.Letter.NONE)
-                    .forEach(letters::storeOnTrial);
+                    .forEach(task ->
+                            letters.storeOnTrial(task, attemptsOf(task).last().error()));
         }
     }
 
@@ -265,7 +288,9 @@ final class Trials implements LaneBytes.SetAside {
         long firstFailedAt = attemptsOf(oldest).firstFailedAt();
         boolean alone = oldest.order.first() == null && oldest.order.setAside().size() == 1;
         if (window.heldBack() == 0) {
+            // Timers go on failing through an outage in which no event comes.
             return alone
+                    && oldest.isNumbered()
                     && window.newestIsFinished()
                     && attemptsOf(oldest).last().kind() != Failure.Kind.UNREACHABLE;
         }
@@ -289,7 +314,7 @@ final class Trials implements LaneBytes.SetAside {
     }
 
     private void giveUp(Task task) {
-        letters.giveUp(task, attemptsOf(task).last().error(), task.failures());
+        letters.giveUp(task, attemptsOf(task).last().error(), task.failures(), effects);
     }
 
     private static boolean isCertain(Task task) {

@@ -33,6 +33,14 @@ public final class Parcel<T> {
         this.route = sink.route(item);
     }
 
+    public Sink<T> sink() {
+        return sink;
+    }
+
+    public T item() {
+        return item;
+    }
+
     public long cost() {
         return weight + OVERHEAD;
     }

@@ -71,7 +71,7 @@ final class Refusals<T> {
     }
 
     private void giveUp(Parcel<T> parcel, Consumer<Parcel<?>> settle) {
-        requireNonNull(parcel.shipment).refused(requireNonNull(parcel.refusal));
+        requireNonNull(parcel.shipment).refused(parcel);
         settle.accept(parcel);
     }
 }

@@ -1,6 +1,9 @@
 package io.millrace.engine.internal.output;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.spi.Sink;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +14,7 @@ public final class Shipment {
     int unsettled;
 
     private final Object sender;
-    private @Nullable Throwable refusal;
+    private List<Parcel<?>> refused = List.of();
 
     /** {@code sender} is whatever the origin needs to know the shipment by. */
     public Shipment(Origin origin, Object sender, List<Parcel<?>> parcels) {
@@ -27,10 +30,20 @@ public final class Shipment {
 
     /** Why one of them can never be written, if that is so. */
     public @Nullable Throwable refusal() {
-        return refusal;
+        return refused.isEmpty() ? null : refusalOf(refused.getLast());
     }
 
-    void refused(String reason) {
-        refusal = new Sink.Unwritable(reason);
+    /** Those that can never be written. */
+    public List<Parcel<?>> refused() {
+        return refused;
+    }
+
+    public static Throwable refusalOf(Parcel<?> refused) {
+        return new Sink.Unwritable(requireNonNull(refused.refusal));
+    }
+
+    void refused(Parcel<?> parcel) {
+        refused = refused.isEmpty() ? new ArrayList<>() : refused;
+        refused.add(parcel);
     }
 }

@@ -46,7 +46,8 @@ class LaneTest {
     private final Experience experience = new Experience(policy.retry(), false, 0);
     private final Lane lane = new Lane(
             policy,
-            Lane.Start.after(-1),
+            LaneStart.after(-1),
+            null,
             experience,
             new LaneBytes(new ByteBudget(1 << 24, Runnable::run), policy, granted -> {}),
             new SplittableRandom(1),

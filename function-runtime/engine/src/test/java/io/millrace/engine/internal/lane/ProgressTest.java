@@ -85,7 +85,7 @@ class ProgressTest {
             assertThat(inherited).isEqualTo(start.covers(event));
             Task task = inherited
                     ? alone(event)
-                    : new Task(event, orders.of(ordering == Ordering.KEY ? event.key() : null), 0, null);
+                    : Task.numbered(event, orders.of(ordering == Ordering.KEY ? event.key() : null), 0);
             progress.add(task);
             if (inherited) {
                 progress.finish(List.of(task));
@@ -124,6 +124,6 @@ class ProgressTest {
     }
 
     private static Task alone(FakeEvent event) {
-        return new Task(event, new Order(null), 0, null);
+        return Task.numbered(event, new Order(null), 0);
     }
 }

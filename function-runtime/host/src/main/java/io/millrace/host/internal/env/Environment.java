@@ -26,9 +26,11 @@ public record Environment(
      * @param listing for the listings that handovers wait on
      * @param io for fences and checkpoints
      * @param letters for what may come in thousands
+     * @param bulk for segments, which may take long
      * @param user for functions and their observers
      */
-    public record Threads(Loop lease, Offload leaseIo, Offload listing, Offload io, Offload letters, Executor user) {}
+    public record Threads(
+            Loop lease, Offload leaseIo, Offload listing, Offload io, Offload letters, Offload bulk, Executor user) {}
 
     public static Environment of(Loop loop, Store store, Threads threads, Timings timings, SplittableRandom random) {
         return new Environment(loop, store, threads, timings, random, new Faults(loop, random.split()));
@@ -37,8 +39,8 @@ public record Environment(
     public static Environment real(Loop loop, Store store, Executor userThreads, Timings timings) {
         Loop lease = new ThreadLoop("millrace-lease");
         Supplier<Offload> pool = () -> Offload.to(Parallel.pool("millrace-store", IO_THREADS), loop);
-        Threads threads =
-                new Threads(lease, Offload.to(Runnable::run, lease), pool.get(), pool.get(), pool.get(), userThreads);
+        Threads threads = new Threads(
+                lease, Offload.to(Runnable::run, lease), pool.get(), pool.get(), pool.get(), pool.get(), userThreads);
         return of(
                 loop,
                 store,

@@ -7,6 +7,8 @@ import io.millrace.common.internal.Bugs;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.Engine;
 import io.millrace.engine.internal.call.Handler;
+import io.millrace.host.internal.delivery.Effects;
+import io.millrace.host.internal.delivery.StateNames;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Faults.Fault;
 import io.millrace.host.internal.fleet.Fleet;
@@ -14,6 +16,7 @@ import io.millrace.host.internal.partition.HostContext;
 import io.millrace.host.internal.records.GroupRecords;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.Member.Duty;
+import io.millrace.host.internal.records.StateRecords;
 import io.millrace.host.internal.trigger.LeasedMessages;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.PartitionedLog.Layout;
@@ -45,6 +48,7 @@ public final class FunctionRunner {
     private final Engine engine;
     private final HostedFunction function;
     private final String build;
+    private final StateNames names;
     private final CompletableFuture<Fleet> joined;
     private final Runnable changed;
     private final Fault creating;
@@ -58,12 +62,17 @@ public final class FunctionRunner {
     private boolean leaving;
 
     /** {@code changed} is told whenever peers should look again. */
-    public FunctionRunner(HostContext host, Engine engine, HostedFunction function, String build, Runnable changed) {
+    public FunctionRunner(HostContext host, Engine engine, HostedFunction function, Runnable changed) {
         this.host = host;
         this.env = host.env();
         this.engine = engine;
         this.function = function;
-        this.build = build;
+        this.build = host.build();
+        this.names = new StateNames(
+                env,
+                function.name(),
+                new StateRecords(env.store(), function.group()),
+                function.exactlyOnce().flatMap(Effects::state));
         this.joined = new CompletableFuture<>();
         this.changed = changed;
         this.creating = env.faults().about(function.name());
@@ -76,7 +85,7 @@ public final class FunctionRunner {
         creating.retry(() -> env.userCode().call(function.handler()), created::complete);
         if (function.trigger() instanceof PartitionedLog log) {
             registering.retry(
-                    log::layout,
+                    () -> log.layout().thenCombine(names.check(), (layout, readable) -> layout),
                     layout -> Bugs.whenDone(
                             CompletableFuture.allOf(created, joined), unused -> register(log, layout, created.join())));
         } else {
@@ -181,7 +190,7 @@ public final class FunctionRunner {
                                     host,
                                     function,
                                     dispatcher,
-                                    new LogRunner.Registered(layout, reader),
+                                    new LogRunner.Registered(layout, reader, names),
                                     changed,
                                     this::displaced))));
         }

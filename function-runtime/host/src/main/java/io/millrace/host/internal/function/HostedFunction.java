@@ -2,10 +2,12 @@ package io.millrace.host.internal.function;
 
 import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.engine.internal.call.Handler;
+import io.millrace.host.internal.delivery.Effects;
 import io.millrace.host.internal.partition.PartitionObserver;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.trigger.Trigger;
+import io.millrace.state.internal.keys.Keys;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -16,6 +18,7 @@ import java.util.concurrent.Executor;
  *
  * @param handler makes the function, on a user thread; it is called again for as long as it throws
  * @param threads where its calls begin, if not where all other user code runs
+ * @param exactlyOnce empty if its events may take effect more than once
  */
 public record HostedFunction(
         FunctionPolicy policy,
@@ -23,7 +26,8 @@ public record HostedFunction(
         Callable<Handler> handler,
         Optional<Executor> threads,
         PartitionObserver observer,
-        Settings settings) {
+        Settings settings,
+        Optional<Effects> exactlyOnce) {
     /**
      * What concerns the function's records rather than its calls.
      *
@@ -46,11 +50,28 @@ public record HostedFunction(
 
     public static HostedFunction plain(FunctionPolicy policy, Trigger trigger, Handler handler) {
         return new HostedFunction(
-                policy, trigger, () -> handler, Optional.empty(), PartitionObserver.NONE, Settings.DEFAULTS);
+                policy,
+                trigger,
+                () -> handler,
+                Optional.empty(),
+                PartitionObserver.NONE,
+                Settings.DEFAULTS,
+                Optional.empty());
     }
 
     public HostedFunction with(Settings other) {
-        return new HostedFunction(policy, trigger, handler, threads, observer, other);
+        return new HostedFunction(policy, trigger, handler, threads, observer, other, exactlyOnce);
+    }
+
+    public HostedFunction committing(Effects effects) {
+        return new HostedFunction(
+                effects.state().map(Keys::keyOf).map(policy::with).orElse(policy),
+                trigger,
+                handler,
+                threads,
+                observer,
+                settings,
+                Optional.of(effects));
     }
 
     public Group group() {
@@ -65,7 +86,11 @@ public record HostedFunction(
                 group(),
                 false,
                 trigger.description().orElse(null),
-                settings.keepsRunning().orElse(null));
+                settings.keepsRunning().orElse(null),
+                exactlyOnce
+                        .filter(effects -> effects.state().isPresent())
+                        .map(effects -> effects.memory().limit())
+                        .orElse(null));
     }
 
     public String name() {

@@ -1,9 +1,13 @@
 package io.millrace.host.internal.function;
 
 import io.millrace.engine.internal.Dispatcher;
+import io.millrace.host.internal.delivery.Deliveries;
+import io.millrace.host.internal.delivery.StateNames;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Faults.Fault;
 import io.millrace.host.internal.fleet.Fleet;
+import io.millrace.host.internal.partition.Delivery;
+import io.millrace.host.internal.partition.Fence;
 import io.millrace.host.internal.partition.FirstCheckpoint;
 import io.millrace.host.internal.partition.HostContext;
 import io.millrace.host.internal.partition.LetterWriter;
@@ -30,13 +34,14 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
     private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(10);
 
     /** What was settled before the function could start. */
-    record Registered(Layout layout, Reader reader) {}
+    record Registered(Layout layout, Reader reader, StateNames names) {}
 
     private final HostContext host;
     private final LogFunction function;
     private final HostedFunction.Settings settings;
     private final FirstCheckpoint firstCheckpoint;
     private final LogWatch watch;
+    private final Deliveries deliveries;
     private final Partitions partitions;
     private final Redriver redriver;
     private final Recovery recovery;
@@ -67,6 +72,7 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
         this.settings = hosted.settings();
         this.firstCheckpoint = new FirstCheckpoint(env.io(), env.store(), log, registered.reader());
         this.watch = new LogWatch(env.loop(), log, registered.layout());
+        this.deliveries = new Deliveries(host, function, hosted.exactlyOnce(), registered.names());
         this.partitions = new Partitions(
                 host,
                 function,
@@ -74,7 +80,7 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
                 partition -> new PartitionOwner(
                         host, function, partition, host.lease().id(), this),
                 changed);
-        this.redriver = new Redriver(host, function, partitions::lane, changed);
+        this.redriver = new Redriver(host, function, partitions::redrives, changed);
         this.recovery =
                 new Recovery(host, records, hosted.describedIn(host.app().app()), registered.reader(), displaced);
         this.sweepFault = env.faults().about(hosted.name() + ", dead letter retention");
@@ -156,6 +162,11 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
     }
 
     @Override
+    public CompletableFuture<Delivery> load(String partition, Fence fence, Checkpoint stored) {
+        return deliveries.load(partition, fence, stored);
+    }
+
+    @Override
     public void claimed() {
         partitions.announce();
     }
@@ -183,7 +194,7 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
     /** The owner of the first partition does it for all. */
     private void sweep(Instant before) {
         if (!sweeping
-                && partitions.lane(partitions.all().getFirst()).isPresent()
+                && partitions.redrives(partitions.all().getFirst()).isPresent()
                 && host.env().loop().hasElapsed(SWEEP_INTERVAL, sweptAt)) {
             sweeping = true;
             sweptAt = host.env().loop().nanoTime();

@@ -8,7 +8,7 @@ import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.LaneOwner;
 import io.millrace.engine.internal.LaneRunner;
 import io.millrace.engine.internal.call.NotStarted;
-import io.millrace.engine.internal.lane.Lane;
+import io.millrace.engine.internal.lane.LaneStart;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Faults.Fault;
 import io.millrace.host.internal.env.Offload;
@@ -45,7 +45,7 @@ final class MessageRunner implements TriggerRunner {
         this.env = host.env();
         this.source = source;
         this.dispatcher = dispatcher;
-        this.lane = dispatcher.open("", Lane.Start.after(-1), LaneOwner.NONE);
+        this.lane = dispatcher.open("", LaneStart.after(-1), LaneOwner.NONE);
         this.receiving = env.faults().about(function);
         this.settling = env.faults().about(function);
         this.polls = new Pacer(env.loop(), this::poll);

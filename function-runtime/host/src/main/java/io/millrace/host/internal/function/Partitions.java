@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.common.internal.Loop;
-import io.millrace.engine.internal.LaneRunner;
 import io.millrace.host.internal.fleet.Fleet;
 import io.millrace.host.internal.fleet.GroupView;
 import io.millrace.host.internal.partition.HostContext;
 import io.millrace.host.internal.partition.LogFunction;
 import io.millrace.host.internal.partition.PartitionOwner;
+import io.millrace.host.internal.partition.Redrives;
 import io.millrace.host.internal.records.Ownership;
 import io.millrace.host.internal.records.Stored;
 import java.lang.System.Logger.Level;
@@ -138,15 +138,16 @@ final class Partitions {
         return (leaving && !owners.isEmpty()) || (!asking.isEmpty() && !loop.hasElapsed(QUICK_POLLING, askingSince));
     }
 
-    /** The lane for a partition's events, if this host runs it. The first stands in for any that the log no longer has. */
-    Optional<LaneRunner> lane(String partition) {
+    /** For a partition's dead letters, if this host runs it. The first stands in for any that the log no longer has. */
+    Optional<Redrives> redrives(String partition) {
         return Optional.ofNullable(owners.get(partitions.contains(partition) ? partition : partitions.getFirst()))
-                .flatMap(PartitionOwner::lane);
+                .flatMap(PartitionOwner::redrives);
     }
 
     List<Held> held() {
         return owners.values().stream()
-                .flatMap(owner -> owner.report().map(report -> new Held(report, owner.expired())).stream())
+                .flatMap(owner ->
+                        owner.report().map(report -> new Held(report, owner.expired(), owner.figures())).stream())
                 .toList();
     }
 

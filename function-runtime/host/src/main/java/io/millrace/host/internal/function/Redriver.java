@@ -3,14 +3,13 @@ package io.millrace.host.internal.function;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.common.internal.Bugs;
-import io.millrace.engine.internal.LaneRunner;
-import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.call.NotStarted;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Faults.Fault;
 import io.millrace.host.internal.fleet.Fleet;
 import io.millrace.host.internal.partition.HostContext;
 import io.millrace.host.internal.partition.LogFunction;
+import io.millrace.host.internal.partition.Redrives;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.host.internal.records.Redrive;
@@ -18,8 +17,11 @@ import io.millrace.host.internal.records.Stored;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -41,20 +43,21 @@ final class Redriver {
     private final Environment env;
     private final LogFunction function;
     private final DeadLetters letters;
-    private final Function<String, Optional<LaneRunner>> lanes;
+    private final Function<String, Optional<Redrives>> partitions;
     private final Runnable changed;
     private final Fault fault;
     private @Nullable Run running;
     private boolean paused;
     private boolean stopping;
 
-    /** {@code lanes} gives a partition's lane if this host runs it. */
-    Redriver(HostContext host, LogFunction function, Function<String, Optional<LaneRunner>> lanes, Runnable changed) {
+    /** {@code partitions} gives those that this host runs. */
+    Redriver(
+            HostContext host, LogFunction function, Function<String, Optional<Redrives>> partitions, Runnable changed) {
         this.host = host;
         this.env = host.env();
         this.function = function;
         this.letters = function.letters().letters();
-        this.lanes = lanes;
+        this.partitions = partitions;
         this.changed = changed;
         this.fault = env.faults().about(function.name() + ", redrive");
     }
@@ -76,7 +79,7 @@ final class Redriver {
                 boolean free = request.host().equals(fleet.self()) || !fleet.has(request.host());
                 if (free
                         && (request.waitsFor() == null
-                                || lanes.apply(request.waitsFor()).isPresent())) {
+                                || partitions.apply(request.waitsFor()).isPresent())) {
                     running = new Run(entry.getKey(), request.heldBy(fleet.self()), stored.version());
                     running.save(running::next);
                 }
@@ -102,6 +105,7 @@ final class Redriver {
         final CompletableFuture<Void> ended = new CompletableFuture<>();
 
         private final Queue<DeadLetter> page = new ArrayDeque<>();
+        private final Set<Redrives> used = new LinkedHashSet<>();
         private Optional<String> cursor = Optional.of("");
         private Redrive progress;
         private String version;
@@ -180,7 +184,7 @@ final class Redriver {
             if (id.equals(letter.redrive()) || letter.id().compareTo(progress.after()) <= 0) {
                 return true;
             }
-            boolean elsewhere = lanes.apply(letter.partition()).isEmpty();
+            boolean elsewhere = partitions.apply(letter.partition()).isEmpty();
             otherPartition = elsewhere && otherPartition == null ? letter.partition() : otherPartition;
             return elsewhere;
         }
@@ -188,25 +192,30 @@ final class Redriver {
         private void attempt() {
             DeadLetter letter = page.remove();
             pacing = env.loop().after(Duration.ofNanos((long) (1e9 / progress.perSecond())));
+            Optional<Redrives> before = partitions.apply(letter.partition());
             io(() -> letters.content(letter), content -> {
-                Optional<LaneRunner> lane = lanes.apply(letter.partition());
-                if (content.isEmpty() || lane.isEmpty()) {
+                // If the partition has been away meanwhile, the letter may have been redriven there.
+                Optional<Redrives> partition =
+                        partitions.apply(letter.partition()).filter(now -> before.equals(Optional.of(now)));
+                if (content.isEmpty() || partition.isEmpty()) {
                     otherPartition = content.isEmpty() ? otherPartition : letter.partition();
                     next();
-                } else if (!lane.get().releaseLetter(letter.sequenceNumber())) {
+                } else if (!partition.get().release(letter)) {
                     failed(letter.passedOver(id));
                 } else {
-                    Incoming event =
-                            function.log().restore(letter, content.get().event());
                     Bugs.whenDone(
-                            lane.get().callOnce(event), reply -> succeeded(event), failure -> failed(letter, failure));
+                            completedFuture(content.get().event())
+                                    .thenCompose(original -> partition.get().call(letter, original)),
+                            reply -> succeeded(letter, partition.get()),
+                            failure -> failed(letter, failure));
                 }
             });
         }
 
-        private void succeeded(Incoming event) {
+        private void succeeded(DeadLetter letter, Redrives partition) {
             progress = progress.tried(true);
-            fault.retry(() -> function.letters().remove(event), removed -> next());
+            used.add(partition);
+            fault.retry(() -> partition.remove(letter), removed -> next());
         }
 
         private void failed(DeadLetter letter, Throwable failure) {
@@ -223,7 +232,17 @@ final class Redriver {
             io(() -> letters.update(marked), updated -> next());
         }
 
+        /** The next run must not find a letter whose call has succeeded. */
         private void end(Redrive last) {
+            List<CompletableFuture<Boolean>> settled =
+                    used.stream().map(Redrives::settle).toList();
+            Bugs.whenDone(
+                    CompletableFuture.allOf(settled.toArray(CompletableFuture<?>[]::new)),
+                    unused -> saveLast(
+                            settled.stream().allMatch(CompletableFuture::join) ? last : progress.leftTo(null)));
+        }
+
+        private void saveLast(Redrive last) {
             progress = last;
             save(() -> {
                 if (last.done()) {

@@ -7,7 +7,7 @@ import io.millrace.engine.internal.LaneOwner;
 import io.millrace.engine.internal.LaneRunner;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.call.NotStarted;
-import io.millrace.engine.internal.lane.Lane;
+import io.millrace.engine.internal.lane.LaneStart;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.partition.HostContext;
 import io.millrace.host.internal.records.AppRecords;
@@ -28,7 +28,7 @@ final class RequestRunner implements TriggerRunner, Requests.Caller {
         this.host = host;
         this.source = source;
         this.dispatcher = dispatcher;
-        this.lane = dispatcher.open("", Lane.Start.after(-1), LaneOwner.NONE);
+        this.lane = dispatcher.open("", LaneStart.after(-1), LaneOwner.NONE);
         source.start(this);
     }
 

@@ -6,28 +6,38 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.millrace.common.internal.Backoff;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.env.Environment;
+import io.millrace.host.internal.env.Offload;
 import io.millrace.host.internal.partition.Fence;
 import io.millrace.host.internal.partition.FirstCheckpoint;
 import io.millrace.host.internal.partition.LetterWriter;
 import io.millrace.host.internal.records.AppRecords;
 import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.Crashes;
 import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.HeadRecords;
 import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.records.StateName;
+import io.millrace.host.internal.records.StateRecords;
 import io.millrace.host.internal.records.Stored;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.Place;
+import io.millrace.state.internal.model.Definition;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Moves a function's checkpoints on an operator's word. Call it on the loop. */
@@ -67,7 +77,8 @@ public final class Operator {
      *
      * @param onlooker the same log, read so that no owner is disturbed
      */
-    public CompletableFuture<List<Move>> preview(Map<String, Place> places, PartitionedLog onlooker) {
+    public CompletableFuture<List<Move>> preview(
+            Map<String, Place> places, StateChoice state, PartitionedLog onlooker) {
         Map<String, Move> moves = new HashMap<>();
         List<String> taken = new ArrayList<>();
         BiFunction<String, PartitionedLog, CompletableFuture<?>> plan = (partition, source) -> env.io()
@@ -78,6 +89,7 @@ public final class Operator {
                         requireNonNull(places.get(partition)),
                         source,
                         true))
+                .thenCompose(move -> state == StateChoice.RESTORE ? toSnapshot(move) : completedFuture(move))
                 .thenAccept(move -> moves.put(partition, move));
         CompletableFuture<?> looked = completedFuture(true);
         for (String partition : places.keySet()) {
@@ -98,17 +110,59 @@ public final class Operator {
     }
 
     /** {@code moved} hears of each partition as soon as it is done, so that a failure halfway hides nothing. */
-    public CompletableFuture<Void> rewind(Map<String, Place> places, Consumer<Move> moved) {
-        return new Borrower(
-                        env,
-                        function,
-                        List.copyOf(places.keySet()),
-                        (partition, fence) -> patiently(() -> establish(partition, fence))
-                                .thenCompose(old -> patiently(
-                                        () -> plan(partition, old, requireNonNull(places.get(partition)), log, false)))
-                                .thenCompose(move ->
-                                        patiently(() -> fence.save(move.to())).thenAccept(saved -> moved.accept(move))))
-                .run();
+    public CompletableFuture<Void> rewind(Map<String, Place> places, StateChoice state, Consumer<Move> moved) {
+        return hasState()
+                .thenCompose(stateful -> patiently(log::layout)
+                        .thenCompose(layout -> borrow(
+                                List.copyOf(places.keySet()),
+                                (partition, fence) -> patiently(() -> establish(partition, fence))
+                                        .thenCompose(old -> patiently(() -> plan(
+                                                partition, old, requireNonNull(places.get(partition)), log, false)))
+                                        .thenCompose(move -> patiently(() -> rewindHead(move, fence, stateful, state))
+                                                .thenCompose(to -> patiently(() -> fence.save(to)))
+                                                .thenAccept(to -> moved.accept(
+                                                        new Move(partition, move.from(), to, move.expired())))),
+                                () -> {
+                                    if (state == StateChoice.RESET
+                                            && places.keySet().containsAll(layout.partitions())) {
+                                        new StateRecords(env.store(), function.group()).clear();
+                                    }
+                                })));
+    }
+
+    /** Whether any partition may have state, timers or windows. */
+    public CompletableFuture<Boolean> hasState() {
+        return env.io()
+                .call(() ->
+                        !new StateRecords(env.store(), function.group()).names().isEmpty()
+                                || records.checkpoints().values().stream()
+                                        .anyMatch(checkpoint -> checkpoint.head() != null
+                                                && checkpoint.head().mode() == Commit.Mode.STATE));
+    }
+
+    /** Removes a state or a timer from every key. */
+    public CompletableFuture<Void> drop(String name) {
+        StoredState stored = new StoredState(env.store(), function);
+        return env.io()
+                .call(stored::names)
+                .thenCompose(names -> env.io().call(records::checkpoints).thenCompose(checkpoints -> {
+                    Definition kept = stored.definition(names.stream()
+                            .filter(other -> !other.name().equals(name))
+                            .toList());
+                    return borrow(
+                            List.copyOf(new TreeSet<>(checkpoints.keySet())),
+                            (partition, fence) -> patiently(() -> establish(partition, fence))
+                                    .thenCompose(old ->
+                                            patiently(() -> editor(partition).rewrite(fence, old, kept)))
+                                    .thenCompose(mirror -> patiently(() -> fence.save(mirror))),
+                            () -> {
+                                for (StateName dropped : names) {
+                                    if (dropped.name().equals(name)) {
+                                        new StateRecords(env.store(), function.group()).remove(dropped);
+                                    }
+                                }
+                            });
+                }));
     }
 
     /** Makes a dead letter of a partition's oldest unfinished event, provided that it still follows this checkpoint. */
@@ -122,18 +176,60 @@ public final class Operator {
                         function,
                         List.of(partition),
                         (unused, fence) -> patiently(() -> establish(partition, fence))
-                                .thenCompose(old -> blockingEvent(partition, old, after)
-                                        .thenCompose(event -> patiently(() -> letters.store(
-                                                        event,
-                                                        new Skipped(why),
-                                                        0,
-                                                        env.loop().now()))
-                                                .thenCompose(stored ->
-                                                        patiently(() -> fence.save(old.movedTo(event.position())
-                                                                .with(Crashes.NONE)))))
-                                        .thenAccept(saved -> moved.accept(new Move(partition, old, saved, 0))))
+                                .thenCompose(old -> {
+                                    Function<Checkpoint, CompletableFuture<Incoming>> giveUp =
+                                            at -> blockingEvent(partition, at, after)
+                                                    .thenCompose(event -> patiently(() -> letters.store(
+                                                                    event,
+                                                                    new Skipped(why),
+                                                                    0,
+                                                                    env.loop().now()))
+                                                            .thenApply(stored -> event));
+                                    return (HeadEditor.isMirror(old)
+                                                    ? editor(partition).skip(fence, old, giveUp)
+                                                    : giveUp.apply(old)
+                                                            .thenApply(event -> old.movedTo(event.position())))
+                                            .thenCompose(next -> patiently(() -> fence.save(next.with(Crashes.NONE))))
+                                            .thenAccept(saved -> moved.accept(new Move(partition, old, saved, 0)));
+                                })
                                 .thenCompose(done -> letters.flush()))
                 .run();
+    }
+
+    /** {@code afterAll} runs before the last partition is given back, so that its next owner finds all done. */
+    private CompletableFuture<Void> borrow(
+            List<String> partitions, BiFunction<String, Fence, CompletableFuture<?>> work, Offload.Action afterAll) {
+        Set<String> left = new HashSet<>(partitions);
+        return new Borrower(
+                        env,
+                        function,
+                        partitions,
+                        (partition, fence) -> work.apply(partition, fence)
+                                .thenCompose(done -> left.remove(partition) && left.isEmpty()
+                                        ? patiently(() -> env.io().run(afterAll).thenApply(unused -> true))
+                                        : completedFuture(true)))
+                .run();
+    }
+
+    private CompletableFuture<Checkpoint> rewindHead(Move move, Fence fence, boolean stateful, StateChoice state) {
+        Checkpoint to = move.to().withHead(move.from().head());
+        return stateful || HeadEditor.isMirror(to)
+                ? editor(move.partition()).rewind(fence, to, stateful ? Commit.Mode.STATE : Commit.Mode.OUTPUTS, state)
+                : completedFuture(to);
+    }
+
+    private CompletableFuture<Move> toSnapshot(Move move) {
+        return env.threads()
+                .bulk()
+                .call(() -> new Move(
+                        move.partition(),
+                        move.from(),
+                        editor(move.partition()).snapshotBy(move.to()).checkpoint(),
+                        move.expired()));
+    }
+
+    private HeadEditor editor(String partition) {
+        return new HeadEditor(env, new HeadRecords(env.store(), function.group(), partition));
     }
 
     private CompletableFuture<Checkpoint> establish(String partition, Fence fence) {

@@ -33,15 +33,18 @@ public final class LetterWriter {
     }
 
     public CompletableFuture<Boolean> store(Incoming event, Throwable cause, int failures, Instant failedAt) {
-        return change(
-                1,
-                () -> letters.add(
-                        DeadLetter.of(hub, event, cause, failures, failedAt),
-                        new DeadLetter.Content(event.original(), Failures.trace(cause))));
+        return store(
+                DeadLetter.of(hub, event, cause, failures, failedAt),
+                new DeadLetter.Content(event.original(), Failures.trace(cause)));
     }
 
-    public CompletableFuture<Boolean> remove(Incoming event) {
-        return change(-1, () -> letters.removeOf(event));
+    /** Gives whether there was none with its id. */
+    public CompletableFuture<Boolean> store(DeadLetter letter, DeadLetter.Content content) {
+        return change(1, () -> letters.add(letter, content));
+    }
+
+    public CompletableFuture<Boolean> remove(String id) {
+        return change(-1, () -> letters.remove(id));
     }
 
     /** Writes the count now. It is only a guide, so a failure is let go. */

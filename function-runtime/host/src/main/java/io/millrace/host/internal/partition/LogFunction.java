@@ -16,7 +16,7 @@ public record LogFunction(
         Dispatcher dispatcher,
         LetterWriter letters,
         PartitionObserver observer) {
-    String subject(String partition) {
+    public String subject(String partition) {
         return name + ", partition " + partition;
     }
 }

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.common.internal.Bugs;
 import io.millrace.common.internal.Loop;
-import io.millrace.engine.internal.LaneRunner;
 import io.millrace.host.internal.env.Faults.Fault;
 import io.millrace.host.internal.records.Checkpoint;
 import io.millrace.host.internal.records.Crashes;
@@ -40,6 +39,7 @@ public final class PartitionOwner {
     private enum State {
         CLAIMING,
         FENCING,
+        LOADING,
         ASSIGNING,
         RUNNING,
         CHANGING_LOG,
@@ -51,7 +51,7 @@ public final class PartitionOwner {
     }
 
     /** What an owner needs of the function that it works for. */
-    public interface Listener {
+    public interface Listener extends Delivery.Loader {
         /** Says where to start. {@code handedOver} is whether the former owner named this host. */
         CompletableFuture<Checkpoint> startAt(
                 String partition, Optional<Stored<Checkpoint>> stored, boolean handedOver);
@@ -78,6 +78,7 @@ public final class PartitionOwner {
     private final Fault step;
 
     private State state = State.CLAIMING;
+    private @Nullable Delivery delivery;
     private @Nullable PartitionWork work;
     private boolean proving;
 
@@ -111,9 +112,13 @@ public final class PartitionOwner {
         return state.compareTo(State.FENCING) >= 0 && state.compareTo(State.CHANGING_LOG) <= 0;
     }
 
-    /** Its lane, while that takes calls. */
-    public Optional<LaneRunner> lane() {
-        return state == State.RUNNING ? Optional.of(requireNonNull(work).lane()) : Optional.empty();
+    /** Empty unless its lane takes calls. */
+    public Optional<Redrives> redrives() {
+        return state == State.RUNNING ? requireNonNull(delivery).redrives() : Optional.empty();
+    }
+
+    public Figures figures() {
+        return work == null ? Figures.NONE : requireNonNull(delivery).figures();
     }
 
     /** Moves the partition with nothing repeated. The successor is asked for last; empty means nobody. */
@@ -160,7 +165,7 @@ public final class PartitionOwner {
 
     /** How many of the partition's events have ever expired unread. */
     public long expired() {
-        return work == null ? 0 : work.progress().lineage().expired();
+        return work == null ? 0 : work.finished().lineage().expired();
     }
 
     private void claimed(Ownership former) {
@@ -179,13 +184,26 @@ public final class PartitionOwner {
         enter(State.FENCING, () -> fence.establish(start), this::fenced);
     }
 
-    private void fenced(Checkpoint start) {
-        enter(State.ASSIGNING, assignment::assign, assigned -> run(start));
+    private void fenced(Checkpoint stored) {
+        load(stored, loaded -> enter(State.ASSIGNING, assignment::assign, assigned -> run(loaded)));
     }
 
-    private void run(Checkpoint start) {
+    private void load(Checkpoint stored, Consumer<Delivery> then) {
+        enter(State.LOADING, () -> listener.load(partition, fence, stored).thenApply(this::keepIfWanted), then);
+    }
+
+    private Delivery keepIfWanted(Delivery loaded) {
+        if (state == State.LOADING) {
+            delivery = loaded;
+        } else {
+            loaded.close();
+        }
+        return loaded;
+    }
+
+    private void run(Delivery loaded) {
         state = State.RUNNING;
-        work = new PartitionWork(host, function, partition, fence, start, this::logExhausted);
+        work = new PartitionWork(host, function, partition, fence, loaded, this::logExhausted, this::lose);
     }
 
     /** The log was recreated or has failed over, so sequence numbers mean nothing, but times still do. */
@@ -193,7 +211,8 @@ public final class PartitionOwner {
         if (state != State.RUNNING) {
             return;
         }
-        Checkpoint last = requireNonNull(work).progress();
+        PartitionWork old = requireNonNull(work);
+        Checkpoint last = old.progress();
         stopWork();
         work = null;
         PartitionedLog log = function.log();
@@ -202,16 +221,17 @@ public final class PartitionOwner {
                 .orElse(Place.Edge.START);
         enter(
                 State.CHANGING_LOG,
-                () -> fence.save(last)
+                () -> old.save()
                         .thenCompose(saved -> log.layout())
                         .thenCompose(layout -> log.find(partition, place)
-                                .thenApply(found -> found.with(last.lineage().newLog(layout.createdAt())))),
+                                .thenApply(found -> found.with(last.lineage().newLog(layout.createdAt()))
+                                        .withHead(last.head()))),
                 this::foundNewLog);
     }
 
     private void foundNewLog(Checkpoint start) {
         listener.foundNewLog(start.lineage().hubCreatedAt().orElseThrow());
-        enter(State.CHANGING_LOG, () -> fence.save(start), this::run);
+        enter(State.CHANGING_LOG, () -> fence.save(start), saved -> load(saved, this::run));
     }
 
     private void drained(boolean inTime, Supplier<String> successor) {
@@ -225,9 +245,7 @@ public final class PartitionOwner {
         PartitionWork last = work;
         enter(
                 State.SAVING,
-                () -> last == null
-                        ? completedFuture(true)
-                        : fence.save(last.progress().with(Crashes.NONE)).thenApply(saved -> true),
+                () -> last == null ? completedFuture(true) : last.saveLast().thenApply(saved -> true),
                 unused -> saved(successor));
     }
 
@@ -250,6 +268,8 @@ public final class PartitionOwner {
         if (work != null) {
             work.close();
             listener.stopped(partition, work.progress());
+        } else if (delivery != null) {
+            delivery.close();
         }
     }
 

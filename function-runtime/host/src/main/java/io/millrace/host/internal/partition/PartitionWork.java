@@ -6,14 +6,13 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.millrace.common.internal.Bugs;
 import io.millrace.common.internal.Loop;
 import io.millrace.common.internal.Problem;
-import io.millrace.engine.internal.LaneOwner;
 import io.millrace.engine.internal.LaneRunner;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.call.NotStarted;
-import io.millrace.engine.internal.lane.Lane;
 import io.millrace.host.internal.env.Faults.Fault;
 import io.millrace.host.internal.records.Checkpoint;
 import io.millrace.host.internal.records.Crashes;
+import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Member.PartitionReport;
 import io.millrace.host.internal.trigger.LogReader;
 import java.time.Duration;
@@ -24,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** One partition's events on their way from one log through a lane, and the checkpoints that follow them. */
-final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Guarded {
+final class PartitionWork implements LogReader.Target, Delivery.Owner, CrashGuard.Guarded {
     /** After an owner has died, checkpoints come so often that the next would find the event that killed it close by. */
     private static final Duration WATCHFUL_INTERVAL = Duration.ofMillis(200);
 
@@ -37,8 +36,9 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
     private final LogFunction function;
     private final String partition;
     private final Fence fence;
-    private final Checkpoint start;
+    private final Delivery delivery;
     private final Runnable exhausted;
+    private final Runnable superseded;
     private final Fault letterFault;
     private final Fault checkpointFault;
     private final LaneRunner lane;
@@ -51,47 +51,58 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
     private long finishedThen;
     private boolean closed;
 
-    /** {@code exhausted} runs if the log has been replaced, once all that was read from the old one is finished. */
+    /** {@code exhausted} runs if the log has been replaced, once all that was read from the old one is finished. {@code superseded} runs if someone else has written the head. */
     PartitionWork(
             HostContext host,
             LogFunction function,
             String partition,
             Fence fence,
-            Checkpoint start,
-            Runnable exhausted) {
+            Delivery delivery,
+            Runnable exhausted,
+            Runnable superseded) {
         this.host = host;
         this.loop = host.env().loop();
         this.function = function;
         this.partition = partition;
         this.fence = fence;
-        this.start = start;
+        this.delivery = delivery;
+        this.superseded = superseded;
         this.exhausted = exhausted;
         this.letterFault = host.env().faults().aboutPartition(subject());
         this.checkpointFault = host.env().faults().aboutPartition(subject());
-        this.crashes = start.crashes();
+        this.crashes = delivery.start().crashes();
         this.calmSince = loop.nanoTime();
         this.tickedAt = calmSince;
         this.movedAt = calmSince;
-        this.lane = function.dispatcher()
-                .open(partition, new Lane.Start(start.sequenceNumber(), start.beyond(), start.lettersThrough()), this);
-        this.reader = function.log().open(host.env(), partition, start, this);
+        this.lane = delivery.open(this);
+        this.reader = function.log().open(host.env(), partition, delivery.start(), this);
         host.crashGuard().add(function.name(), partition, this);
         loop.schedule(interval(), this::checkpoint);
     }
 
-    /** What may be checkpointed now. */
     Checkpoint progress() {
-        return reader.withGaps(start.movedTo(lane.mark())).with(crashes);
+        return delivery.progress().with(crashes);
     }
 
-    LaneRunner lane() {
-        return lane;
+    Checkpoint finished() {
+        return delivery.finished();
+    }
+
+    /** Makes one try to checkpoint. */
+    CompletableFuture<Checkpoint> save() {
+        return delivery.prepareCheckpoint().thenCompose(prepared -> fence.save(prepared.with(crashes)));
+    }
+
+    /** The same for an owner that has lived to hand the partition over. */
+    CompletableFuture<?> saveLast() {
+        crashes = Crashes.NONE;
+        return save();
     }
 
     /** Reads no more, and starts no more calls. Completes once those that run have ended, outputs and all. */
-    CompletableFuture<Void> drain() {
+    CompletableFuture<?> drain() {
         reader.close();
-        return lane.drain();
+        return delivery.drain();
     }
 
     /** Interrupts running calls, and fixes the progress where it is. */
@@ -99,7 +110,7 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
         if (!closed) {
             closed = true;
             reader.close();
-            function.dispatcher().close(lane);
+            delivery.close();
             host.crashGuard().remove(function.name(), partition);
             letterFault.cancel();
             checkpointFault.cancel();
@@ -107,7 +118,7 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
     }
 
     PartitionReport report() {
-        long finished = progress().sequenceNumber();
+        long finished = finished().sequenceNumber();
         PartitionReport report = new PartitionReport(
                 function.name(),
                 partition,
@@ -120,6 +131,7 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
                 false);
         return checkpointFault
                 .problem()
+                .or(delivery::problem)
                 .or(reader::problem)
                 .or(() -> letterFault
                         .problem()
@@ -143,7 +155,17 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
 
     @Override
     public int offer(List<? extends Incoming> events, long lastInPartition) {
-        return lane.offer(events, lastInPartition);
+        return delivery.offer(events, lastInPartition);
+    }
+
+    @Override
+    public LogReader reader() {
+        return reader;
+    }
+
+    @Override
+    public void superseded() {
+        superseded.run();
     }
 
     @Override
@@ -176,7 +198,7 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
     public void storeLetter(Incoming event, Throwable cause, int failures, boolean onTrial, Runnable stored) {
         Instant now = loop.now();
         Supplier<CompletableFuture<Boolean>> write = () -> function.letters().store(event, cause, failures, now);
-        whileOpen(() -> onTrial ? fence.save(progress()).thenCompose(saved -> write.get()) : write.get(), () -> {
+        whileOpen(() -> onTrial ? save().thenCompose(saved -> write.get()) : write.get(), () -> {
             function.observer().deadLettered(partition);
             stored.run();
         });
@@ -184,7 +206,7 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
 
     @Override
     public void removeLetter(Incoming event, Runnable removed) {
-        whileOpen(() -> function.letters().remove(event), removed);
+        whileOpen(() -> function.letters().remove(DeadLetter.idOf(event)), removed);
     }
 
     @Override
@@ -194,8 +216,11 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
 
     @Override
     public CompletableFuture<?> record(Crashes latest) {
+        if (closed) {
+            return failedFuture(new NotStarted());
+        }
         crashes = latest;
-        return closed ? failedFuture(new NotStarted()) : fence.save(progress());
+        return save();
     }
 
     @Override
@@ -217,7 +242,7 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
             tick();
         }
         Bugs.whenDone(
-                host.lease().held() && !closed ? fence.save(progress()) : completedFuture(start),
+                host.lease().held() && !closed ? save() : completedFuture(delivery.start()),
                 saved -> {
                     checkpointFault.clear();
                     loop.schedule(interval(), this::checkpoint);
@@ -253,7 +278,7 @@ final class PartitionWork implements LogReader.Target, LaneOwner, CrashGuard.Gua
     }
 
     private boolean eventsWait() {
-        return progress().backlog(0, reader.lastInPartition()) > 0;
+        return finished().backlog(0, reader.lastInPartition()) > 0;
     }
 
     /** Whatever the cause, and even if it is one that we have not thought of. */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param anchor that event's enqueued time, by which it is told from another with its number in a new log
  * @param beyond bit {@code i} is set if the event {@code i + 1} numbers later is finished too
  * @param lettersThrough unfinished events up to this number may have a dead letter, which must go if they succeed; or -1
+ * @param head null unless the partition has a {@link Head}
  */
 public record Checkpoint(
         long sequenceNumber,
@@ -29,7 +30,8 @@ public record Checkpoint(
         BitSet beyond,
         Lineage lineage,
         long lettersThrough,
-        Crashes crashes) {
+        Crashes crashes,
+        @Nullable HeadSummary head) {
     public static final long UNKNOWN = Long.MIN_VALUE;
     public static final String NO_OFFSET = "-1";
 
@@ -79,11 +81,13 @@ public record Checkpoint(
             byte @Nullable [] beyond,
             @Nullable Long expiredAt,
             @Nullable Long lettersThrough,
-            @Nullable Crashes crashes) {}
+            @Nullable Crashes crashes,
+            @Nullable HeadSummary head) {}
 
     /** A position that no event vouches for. */
     public static Checkpoint after(long sequenceNumber, String offset) {
-        return new Checkpoint(sequenceNumber, offset, Optional.empty(), new BitSet(), Lineage.NONE, -1, Crashes.NONE);
+        return new Checkpoint(
+                sequenceNumber, offset, Optional.empty(), new BitSet(), Lineage.NONE, -1, Crashes.NONE, null);
     }
 
     /** For counting a backlog: what was stored, unless it is missing, has no number, or counts in another hub. */
@@ -106,7 +110,8 @@ public record Checkpoint(
                 beyond.get(passed, beyond.length()),
                 lineage,
                 lettersThrough > later ? lettersThrough : -1,
-                crashes);
+                crashes,
+                head);
     }
 
     public Checkpoint movedTo(Position event) {
@@ -115,23 +120,23 @@ public record Checkpoint(
 
     /** Moves on as far as a lane has got that started here. */
     public Checkpoint movedTo(Mark mark) {
-        Checkpoint moved = mark.finished().map(this::movedTo).orElse(this);
-        return new Checkpoint(
-                moved.sequenceNumber,
-                moved.offset,
-                moved.anchor,
-                mark.beyond(),
-                lineage,
-                mark.lettersThrough(),
-                crashes);
+        return mark.finished().map(this::movedTo).orElse(this).withBeyond(mark.beyond(), mark.lettersThrough());
+    }
+
+    public Checkpoint withBeyond(BitSet finished, long otherLettersThrough) {
+        return new Checkpoint(sequenceNumber, offset, anchor, finished, lineage, otherLettersThrough, crashes, head);
+    }
+
+    public Checkpoint withHead(@Nullable HeadSummary other) {
+        return new Checkpoint(sequenceNumber, offset, anchor, beyond, lineage, lettersThrough, crashes, other);
     }
 
     public Checkpoint with(Lineage other) {
-        return new Checkpoint(sequenceNumber, offset, anchor, beyond, other, lettersThrough, crashes);
+        return new Checkpoint(sequenceNumber, offset, anchor, beyond, other, lettersThrough, crashes, head);
     }
 
     public Checkpoint with(Crashes other) {
-        return new Checkpoint(sequenceNumber, offset, anchor, beyond, lineage, lettersThrough, other);
+        return new Checkpoint(sequenceNumber, offset, anchor, beyond, lineage, lettersThrough, other, head);
     }
 
     /** The same position, known to count in the log that was created at this time. */
@@ -186,7 +191,8 @@ public record Checkpoint(
                         extras.newLogs(),
                         time(extras.expiredAt())),
                 requireNonNullElse(extras.lettersThrough(), -1L),
-                requireNonNullElse(extras.crashes(), Crashes.NONE));
+                requireNonNullElse(extras.crashes(), Crashes.NONE),
+                extras.head());
     }
 
     Map<String, String> metadata() {
@@ -199,7 +205,8 @@ public record Checkpoint(
                 beyond.isEmpty() ? null : beyond.toByteArray(),
                 lineage.expiredAt().map(Instant::toEpochMilli).orElse(null),
                 lettersThrough < 0 ? null : lettersThrough,
-                crashes.equals(Crashes.NONE) ? null : crashes);
+                crashes.equals(Crashes.NONE) ? null : crashes,
+                head);
         return Map.of(
                 "offset",
                 offset,

@@ -1,5 +1,7 @@
 package io.millrace.host.internal.records;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.millrace.common.internal.Failures;
 import io.millrace.engine.internal.call.Incoming;
 import java.time.Instant;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param error the type and message of the latest failure's deepest cause, on one line
  * @param causes the same for those around it, or null if only the {@link Content#trace} has them all
  * @param redrive the id of the last redrive that tried it, or null
+ * @param part what it is, if not an event of the function's hub: a timer, a window, or an output that was refused
  */
 public record DeadLetter(
         String hub,
@@ -23,7 +26,10 @@ public record DeadLetter(
         int failures,
         String error,
         @Nullable String causes,
-        @Nullable String redrive) {
+        @Nullable String redrive,
+        @Nullable String part) {
+    /** The {@code part} of an output that its sink refused after it was committed. */
+    public static final String OUTPUT = "output";
     /** Even if every character must be escaped, it then fits a record beside the error. */
     private static final int MAX_CAUSES = 400;
 
@@ -72,16 +78,27 @@ public record DeadLetter(
                 failures,
                 Failures.describe(cause),
                 outerCauses(cause),
-                null);
+                null,
+                event.part().isEmpty() ? null : event.part());
     }
 
-    static String idOf(String partition, long enqueuedTime, long sequenceNumber) {
-        return String.format(Locale.ROOT, "%s-%013d-%019d", Records.part(partition), enqueuedTime, sequenceNumber);
+    public static String idOf(Incoming event) {
+        return idOf(event.partition(), event.enqueuedTime().toEpochMilli(), event.sequenceNumber(), event.part());
+    }
+
+    private static String idOf(String partition, long enqueuedTime, long sequenceNumber, String part) {
+        return String.format(
+                Locale.ROOT,
+                "%s-%013d-%019d%s",
+                Records.part(partition),
+                enqueuedTime,
+                sequenceNumber,
+                part.isEmpty() ? "" : "-" + Records.part(part));
     }
 
     /** The same whenever the event fails again, and in order of arrival within a partition. */
     public String id() {
-        return idOf(partition, enqueuedTime, sequenceNumber);
+        return idOf(partition, enqueuedTime, sequenceNumber, requireNonNullElse(part, ""));
     }
 
     public DeadLetter failedAgain(String inRedrive, Throwable cause) {
@@ -94,12 +111,13 @@ public record DeadLetter(
                 failures + 1,
                 Failures.describe(cause),
                 outerCauses(cause),
-                inRedrive);
+                inRedrive,
+                part);
     }
 
     public DeadLetter passedOver(String inRedrive) {
         return new DeadLetter(
-                hub, partition, sequenceNumber, enqueuedTime, failedAt, failures, error, causes, inRedrive);
+                hub, partition, sequenceNumber, enqueuedTime, failedAt, failures, error, causes, inRedrive, part);
     }
 
     private static @Nullable String outerCauses(Throwable failure) {

@@ -1,9 +1,7 @@
 package io.millrace.host.internal.records;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.engine.internal.call.Incoming;
 import io.millrace.store.Entry;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Parallel;
@@ -41,7 +39,7 @@ public record DeadLetters(Store store, String prefix, String tally) {
     /** Replaces any earlier letter of the event, so that its age starts again. Returns whether there was none. */
     public boolean add(DeadLetter letter, DeadLetter.Content content) throws IOException {
         String name = prefix + letter.id();
-        byte[] body = Records.write(content).getBytes(UTF_8);
+        byte[] body = Records.toBytes(content);
         boolean isNew = true;
         // No checkpoint passes the event before this returns, so nothing is lost if we die between the two writes.
         while (store.create(name, Records.metadata(letter), body).isEmpty()) {
@@ -141,9 +139,8 @@ public record DeadLetters(Store store, String prefix, String tally) {
     }
 
     /** On the version that is there now, so that a request that is held up cannot remove a later letter of the event. */
-    public boolean removeOf(Incoming event) throws IOException {
-        Optional<Entry> letter = store.get(prefix
-                + DeadLetter.idOf(event.partition(), event.enqueuedTime().toEpochMilli(), event.sequenceNumber()));
+    public boolean remove(String id) throws IOException {
+        Optional<Entry> letter = store.get(prefix + id);
         return letter.isPresent()
                 && store.delete(letter.get().name(), letter.get().version());
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param retired whether the app no longer runs it, so that it is described only for the sake of its dead letters
  * @param trigger its kind and what else a probe of it needs, or null for a hub
  * @param keepsRunning why the app needs an instance even when no event waits, or null
+ * @param stateLimit how many bytes of state one instance can hold, or null if the function has none on the heap
  */
 public record PublishedFunction(
         String app,
@@ -22,13 +23,14 @@ public record PublishedFunction(
         Group group,
         boolean retired,
         @Nullable Binding trigger,
-        @Nullable String keepsRunning) {
+        @Nullable String keepsRunning,
+        @Nullable Long stateLimit) {
     public static PublishedFunction of(String app, String name, Group group) {
-        return new PublishedFunction(app, name, "", group, false, null, null);
+        return new PublishedFunction(app, name, "", group, false, null, null, null);
     }
 
     public PublishedFunction asRetired() {
-        return new PublishedFunction(app, name, connection, group, true, trigger, null);
+        return new PublishedFunction(app, name, connection, group, true, trigger, null, null);
     }
 
     /** As in the names of records, letter case makes no difference. */

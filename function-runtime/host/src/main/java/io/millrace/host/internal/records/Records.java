@@ -64,6 +64,10 @@ public final class Records {
         return Map.of(FIELD, write(value));
     }
 
+    public static byte[] toBytes(Record value) {
+        return write(value).getBytes(UTF_8);
+    }
+
     static String write(Record value) {
         String members = json(value).substring(1);
         return "{\"format\":" + FORMAT + (members.equals("}") ? "" : ",") + members;
@@ -82,7 +86,7 @@ public final class Records {
         return read(entry.name(), entry.metadata().getOrDefault(FIELD, "").getBytes(UTF_8), type);
     }
 
-    static <T> T read(String name, byte[] json, Class<T> type) throws IOException {
+    public static <T> T read(String name, byte[] json, Class<T> type) throws IOException {
         JsonNode tree = tree(name, json);
         if (tree.path("format").asInt() != FORMAT) {
             throw new Damaged(

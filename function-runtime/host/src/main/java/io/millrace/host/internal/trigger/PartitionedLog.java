@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.records.Checkpoint;
-import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Stored;
 import io.millrace.store.Store;
 import java.io.IOException;
@@ -55,6 +54,11 @@ public non-sealed interface PartitionedLog extends Trigger {
     /** Starts reading after a checkpoint. The target hears nothing before this returns. */
     LogReader open(Environment env, String partition, Checkpoint after, LogReader.Target target);
 
-    /** An event again, from what its dead letter has kept. */
-    Incoming restore(DeadLetter letter, byte[] original);
+    /** An event again, from its {@link Incoming#original}. Any thread may ask. */
+    Incoming restore(String hub, String partition, byte[] original);
+
+    /** The ways in which its senders may spread keys over its partitions. With none, every key counts as in place. */
+    default List<KeyRule> keyRules() {
+        return List.of();
+    }
 }

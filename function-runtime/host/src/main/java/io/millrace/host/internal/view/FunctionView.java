@@ -2,11 +2,14 @@ package io.millrace.host.internal.view;
 
 import io.millrace.common.internal.Problem;
 import io.millrace.common.internal.Words;
+import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.PublishedFunction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -58,6 +61,18 @@ public record FunctionView(
         return partitions.stream().mapToLong(PartitionView::expired).sum();
     }
 
+    /** Of the partitions that have one. */
+    public Stream<HeadSummary> heads() {
+        return partitions.stream().flatMap(partition -> partition.checkpoint().map(Checkpoint::head).stream());
+    }
+
+    /** When its first timer or window is due, by the hub's time. */
+    public Optional<Instant> nextDue() {
+        return heads().flatMap(head -> Stream.ofNullable(head.wakeAt()))
+                .min(Comparator.naturalOrder())
+                .map(Instant::ofEpochMilli);
+    }
+
     public Stream<Member.Duty> duties() {
         return hosts.stream().flatMap(host -> host.duty(function.group().path()).stream());
     }
@@ -75,6 +90,14 @@ public record FunctionView(
             problems.add(Problem.of(
                     "%s: %s expired before they were read. Raise the hub's retention, or keep the function running."
                             .formatted(name(), Words.count(expired(), "event"))));
+        }
+        if (hosts.isEmpty() && !paused && !function.retired()) {
+            nextDue()
+                    .map(due -> Duration.between(due, storeTime))
+                    .filter(late -> late.compareTo(PartitionView.UNOWNED_TOO_LONG) > 0)
+                    .ifPresent(late -> problems.add(
+                            Problem.of("%s: A timer or a window has been due for %s, and no instance runs it."
+                                    .formatted(name(), Words.rounded(late)))));
         }
         for (PartitionView partition : partitions) {
             partition

@@ -23,7 +23,7 @@ public record PartitionView(
         Optional<Reading> ends,
         Optional<Instant> oldestWaiting) {
     /** A scaler starts an instance well within this. */
-    private static final Duration UNOWNED_TOO_LONG = Duration.ofMinutes(1);
+    static final Duration UNOWNED_TOO_LONG = Duration.ofMinutes(1);
 
     /**
      * What the log last said of the partition.

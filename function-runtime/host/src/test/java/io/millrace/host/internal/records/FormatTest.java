@@ -46,7 +46,8 @@ class FormatTest {
             BitSet.valueOf(new long[] {6}),
             new Checkpoint.Lineage(Optional.of(Instant.ofEpochMilli(1000)), 2, 799, 1, Optional.empty()),
             -1,
-            Crashes.NONE);
+            Crashes.NONE,
+            null);
     private static final Member MEMBER = new Member(
             "millrace-a",
             Member.Role.WORKING,
@@ -56,7 +57,7 @@ class FormatTest {
             List.of(new PartitionReport("check", "0", 41, 50, null, 2000L, "Ünwell", 0, false)),
             List.of(new Member.Trouble("Trouble", 0)));
     private static final DeadLetter LETTER =
-            new DeadLetter("Readings", "0", 37, 2000, 3000, 5, "java.lang.Error: é", null, null);
+            new DeadLetter("Readings", "0", 37, 2000, 3000, 5, "java.lang.Error: é", null, null, null);
     private static final Reader READER = new Reader("My App", "check", 4, 500L);
     private static final Redrive REDRIVE = new Redrive(
             "check", new DeadLetter.Filter(1, 2, "0", 37L, "error"), 2.5, "", LETTER.id(), 1, 0, false, null);
@@ -76,9 +77,9 @@ class FormatTest {
             List.of(new PartitionReport("check", "0", 41, 50, 45L, 2000L, "Slow. Very.", 5, true)),
             List.of(new Member.Trouble("Trouble. Detail.", 8)));
     private static final DeadLetter FULL_LETTER =
-            new DeadLetter("Readings", "0", 37, 2000, 3000, 5, "inner", "outer", "r1");
+            new DeadLetter("Readings", "0", 37, 2000, 3000, 5, "inner", "outer", "r1", null);
     private static final PublishedFunction FULL_FUNCTION = new PublishedFunction(
-            "My App", "check", "", GROUP, false, new Binding("queue", Map.of("value", "work")), "it has routes");
+            "My App", "check", "", GROUP, false, new Binding("queue", Map.of("value", "work")), "it has routes", null);
 
     private final MemoryStore store = new MemoryStore(InstantSource.fixed(Instant.EPOCH));
     private final GroupRecords group = new GroupRecords(store, GROUP);

@@ -5,44 +5,49 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.millrace.api.Event;
 import io.millrace.engine.internal.call.Call;
 import io.millrace.engine.internal.call.Handler;
-import io.millrace.spi.Inlet;
 import io.millrace.spi.Outlet;
+import io.millrace.state.internal.keys.Change;
+import io.millrace.state.internal.keys.Scope;
 import io.quarkus.arc.ManagedContext;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.invoke.Invoker;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Calls a bean's method in a request context. It waits for an asynchronous result, which on a virtual thread is cheap.
  *
- * @param outlets as {@link FunctionDescription#outputs()} has them
+ * @param input null for a method that takes no event
+ * @param resultOutlet null if it returns nothing
  */
 record BeanHandler(
         Object bean,
         Invoker<Object, Object> invoker,
-        int parameterCount,
-        FunctionDescription.Input shape,
-        InputReader input,
-        Map<Integer, Inlet> inlets,
-        Map<Integer, Outlet> outlets,
+        List<Argument> parameters,
+        boolean batch,
+        @Nullable InputReader input,
+        @Nullable Outlet resultOutlet,
+        boolean hasOutputs,
         ManagedContext request,
         boolean transactional)
         implements Handler {
+    /** Gives one parameter its value. {@code key} is the one that outputs inherit, and {@code scope} is null without state. */
+    interface Argument {
+        @Nullable
+        Object of(Call call, List<Event<?>> events, @Nullable String key, @Nullable Scope scope) throws Exception;
+    }
+
     private static final CompletionStage<Boolean> DONE = completedFuture(true);
 
     @Override
     public CompletionStage<?> handle(Call call) throws Exception {
         request.activate();
         try {
-            List<Event<?>> events = input.decode(call);
-            if (events.size() == 1 || (shape.batch() && !events.isEmpty())) {
+            List<Event<?>> events = input == null ? List.copyOf(call.events()) : input.decode(call);
+            if (events.size() == 1 || (batch && !events.isEmpty())) {
                 invoke(call, events);
             } else {
                 for (Event<?> part : events) {
@@ -56,16 +61,20 @@ record BeanHandler(
     }
 
     private void invoke(Call call, List<Event<?>> events) throws Exception {
-        String key = outlets.isEmpty() ? null : OutputWriter.sharedKey(events);
-        @Nullable Object[] arguments = new Object[parameterCount];
-        for (int i = 0; i < parameterCount; i++) {
-            Inlet inlet = inlets.get(i);
-            Outlet outlet = outlets.get(i);
-            arguments[i] = i == shape.index()
-                    ? argument(events)
-                    : inlet != null
-                            ? inlet.value(events)
-                            : outlet != null ? new OutputWriter(outlet.open(call, events), key) : call;
+        if (call.attachment() instanceof Change change) {
+            for (Scope scope : change.scopes()) {
+                invoke(call, events, scope);
+            }
+        } else {
+            invoke(call, events, null);
+        }
+    }
+
+    private void invoke(Call call, List<Event<?>> events, @Nullable Scope scope) throws Exception {
+        String key = hasOutputs ? OutputWriter.sharedKey(events) : null;
+        @Nullable Object[] arguments = new Object[parameters.size()];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = parameters.get(i).of(call, events, key, scope);
         }
         if (!transactional) {
             finish(call, events, key, arguments, awaited(invoker.invoke(bean, arguments)));
@@ -95,19 +104,9 @@ record BeanHandler(
                 output.writer().finish();
             }
         }
-        Outlet outlet = outlets.get(FunctionDescription.RESULT);
-        if (outlet != null) {
-            new OutputWriter(outlet.open(call, events), key).finishWith(result);
+        if (resultOutlet != null) {
+            new OutputWriter(resultOutlet.open(call, events), key).finishWith(result);
         }
-    }
-
-    private Object argument(List<Event<?>> events) {
-        if (shape.batch()) {
-            return shape.withMetadata()
-                    ? new ArrayList<>(events)
-                    : events.stream().map(Event::body).collect(Collectors.toCollection(ArrayList::new));
-        }
-        return shape.withMetadata() ? events.getFirst() : events.getFirst().body();
     }
 
     private static @Nullable Object awaited(@Nullable Object result) throws InterruptedException, ExecutionException {

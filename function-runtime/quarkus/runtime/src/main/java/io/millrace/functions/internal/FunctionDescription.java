@@ -7,6 +7,8 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the build learned of a function.
@@ -16,6 +18,7 @@ import java.util.Map;
  * @param parameterTypes the erased types' names, by which the method is found again
  * @param inputs by parameter index
  * @param outputs by parameter index, with the result's under {@link #RESULT}
+ * @param stateful for a {@code @Stateful} class, all of its methods; the rest is then about its first trigger
  */
 public record FunctionDescription(
         String name,
@@ -29,25 +32,80 @@ public record FunctionDescription(
         String key,
         Input input,
         Map<Integer, Binding> inputs,
-        Map<Integer, Binding> outputs) {
+        Map<Integer, Binding> outputs,
+        Optional<StatefulDescription> stateful) {
     public static final String BEAN_MODEL = "bean";
     public static final int RESULT = -1;
 
     /** A trigger has this attribute if each call must find the outputs of the one before it written. */
     public static final String READS_ITS_OUTPUTS = "readsItsOutputs";
 
+    /** A trigger has this attribute if its events are to take effect once. */
+    public static final String EXACTLY_ONCE = "exactlyOnce";
+
+    public boolean exactlyOnce() {
+        return stateful.isPresent() || trigger.attributes().containsKey(EXACTLY_ONCE);
+    }
+
+    /** One for each of its methods. */
+    public List<FunctionDescription> parts() {
+        return stateful.map(whole -> whole.members().stream()
+                        .map(StatefulDescription.Member::method)
+                        .toList())
+                .orElse(List.of(this));
+    }
+
+    /** One for each of its triggers. Several are a join. */
+    public List<FunctionDescription> triggered() {
+        return stateful.map(whole -> whole.members(StatefulDescription.Role.TRIGGER).stream()
+                        .map(StatefulDescription.Member::method)
+                        .toList())
+                .orElse(List.of(this));
+    }
+
+    public Stream<Binding> allOutputs() {
+        return parts().stream().flatMap(part -> part.outputs.values().stream());
+    }
+
+    /** Tells its method from all others of the app. */
+    public String signature() {
+        return className + "#" + methodName + parameterTypes;
+    }
+
+    public FunctionDescription with(StatefulDescription whole) {
+        return new FunctionDescription(
+                name,
+                model,
+                beanId,
+                className,
+                methodName,
+                parameterTypes,
+                trigger,
+                Ordering.KEY,
+                key,
+                input,
+                inputs,
+                outputs,
+                Optional.of(whole));
+    }
+
     /** Its class is not initialised by this. */
     public Method method() {
+        return method(methodName, parameterTypes);
+    }
+
+    /** Another method of its class. */
+    Method method(String named, List<String> taking) {
         try {
             return Arrays.stream(Class.forName(
                                     className, false, Thread.currentThread().getContextClassLoader())
                             .getDeclaredMethods())
                     .filter(candidate ->
-                            !candidate.isBridge() && candidate.getName().equals(methodName))
+                            !candidate.isBridge() && candidate.getName().equals(named))
                     .filter(candidate -> Arrays.stream(candidate.getParameterTypes())
                             .map(Class::getName)
                             .toList()
-                            .equals(parameterTypes))
+                            .equals(taking))
                     .findFirst()
                     .orElseThrow();
         } catch (ClassNotFoundException e) {
@@ -61,5 +119,8 @@ public record FunctionDescription(
      * @param batch whether it is a list
      * @param withMetadata whether each body comes inside an {@link Event}
      */
-    public record Input(int index, boolean batch, boolean withMetadata) {}
+    public record Input(int index, boolean batch, boolean withMetadata) {
+        /** For a method that is called for no event. */
+        public static final Input NONE = new Input(-1, false, false);
+    }
 }

@@ -66,21 +66,22 @@ public final class Functions {
                 .toList();
     }
 
-    /** Connects a function to its bindings. The result creates the function, and throws an error fit for an operator if that fails. */
-    public Callable<Handler> prepare(ConfiguredFunction configured) {
+    /** Connects a function to its bindings. If it cannot be created later, that throws an error fit for an operator. */
+    public PreparedFunction prepare(ConfiguredFunction configured) {
         FunctionDescription function = configured.description();
         List<CallWrapper> wrappers = wrappers();
-        Callable<Handler> create = model(function)
-                .prepare(new Wiring(
+        PreparedFunction bare = model(function)
+                .prepareWhole(new Wiring(
                         configured, new Policies(function, tuning(function)).gzip(), json(), format(), wrappers));
         Creation creation = new Creation(function.className());
-        return () -> {
-            Handler handler = creation.attempt(create);
+        Callable<Handler> wrapped = () -> {
+            Handler handler = creation.attempt(bare.handler());
             for (CallWrapper wrapper : wrappers) {
                 handler = wrapper.around(configured, handler);
             }
             return handler;
         };
+        return new PreparedFunction(wrapped, bare.sinks(), bare.state());
     }
 
     /** Where one function's calls begin. */
@@ -95,7 +96,9 @@ public final class Functions {
                 function,
                 tuning(function),
                 new Policies(function, tuning(function)).policy(format()),
-                provider.trigger(binding, function, tuning(function)),
+                function.triggered().stream()
+                        .map(part -> provider.trigger(AppSettings.resolve(part.trigger()), function, tuning(function)))
+                        .toList(),
                 provider.isLocal(binding));
     }
 

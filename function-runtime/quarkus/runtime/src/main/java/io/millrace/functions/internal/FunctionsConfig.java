@@ -30,6 +30,9 @@ public interface FunctionsConfig {
     /** The most that an instance holds in waiting events and unsent outputs. By default, a quarter of the heap. */
     Optional<MemorySize> bufferSize();
 
+    /** The most that an instance holds in state. By default, a third of the heap. */
+    Optional<MemorySize> stateSize();
+
     /** Whether a call's log lines have {@code function}, {@code partition} and {@code sequenceNumber} in their context. */
     @WithDefault("true")
     boolean logContext();
@@ -71,6 +74,17 @@ public interface FunctionsConfig {
 
         /** How long dead letters are kept. By default, until they are redriven or purged. */
         Optional<Duration> deadLetterRetention();
+
+        /** How long a window stays open after its end. By default 10 s if the trigger has a {@code time}, and otherwise none. */
+        Optional<Duration> grace();
+
+        /** How long a key that holds nothing else remembers which of its windows have closed. */
+        @WithDefault("24h")
+        Duration rememberWindows();
+
+        /** How a key's partition is chosen: {@code learn} to find out, {@code any} if senders choose, or the name of a rule. */
+        @WithDefault("learn")
+        String keyPlacement();
 
         /** For functions that take a list. */
         Batch batch();

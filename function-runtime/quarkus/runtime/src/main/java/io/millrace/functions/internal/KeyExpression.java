@@ -3,8 +3,12 @@ package io.millrace.functions.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.millrace.api.Event;
+import io.millrace.common.internal.Failures;
 import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.functions.internal.body.BodyFormat;
+import io.millrace.functions.internal.body.Timestamps;
+import io.millrace.state.internal.model.Definition;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.Locale;
@@ -14,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where {@link Ordering#KEY} finds an event's key. */
+/** Where an event's key or its time is. */
 public record KeyExpression(Place place, String name) {
     public enum Place {
         PARTITION_KEY,
@@ -40,25 +44,49 @@ public record KeyExpression(Place place, String name) {
 
     /** An event that cannot be read has no key. Its call will find out why, and say so. */
     FunctionPolicy.Key reader(BodyFormat format, Gzip gzip) {
-        Function<byte[], Optional<JsonNode>> member = format.member(place == Place.BODY ? name : "");
+        Lookup lookup = lookup(format, gzip);
         return new FunctionPolicy.Key(
                 event -> {
                     try {
-                        return switch (place) {
-                            case PARTITION_KEY ->
-                                event.partitionKey()
-                                        .or(() -> text(event.systemProperties().get(KAFKA_KEY)));
-                            case SYSTEM -> text(event.systemProperties().get(name));
-                            case PROPERTY -> text(event.properties().get(name));
-                            case BODY ->
-                                member.apply(gzip.unpack(event.body()))
-                                        .map(key -> key.isValueNode() ? key.asText() : key.toString());
-                        };
+                        return lookup.text(event);
                     } catch (IOException | RuntimeException unreadable) {
                         return Optional.empty();
                     }
                 },
                 place == Place.BODY);
+    }
+
+    Definition.TimeReader timeReader(BodyFormat format, Gzip gzip) {
+        Lookup lookup = lookup(format, gzip);
+        String where = place.name().toLowerCase(Locale.ROOT) + ":" + name;
+        return event -> {
+            try {
+                return Timestamps.parse(lookup.text(event)
+                        .orElseThrow(() -> new IOException("The event has no time at " + where
+                                + ". Send one there, or change the trigger's 'time'.")));
+            } catch (RuntimeException unreadable) {
+                throw new IOException(
+                        "The event's time at %s cannot be read. %s".formatted(where, Failures.message(unreadable)));
+            }
+        };
+    }
+
+    private interface Lookup {
+        Optional<String> text(Event<byte[]> event) throws IOException;
+    }
+
+    private Lookup lookup(BodyFormat format, Gzip gzip) {
+        Function<byte[], Optional<JsonNode>> member = format.member(place == Place.BODY ? name : "");
+        return switch (place) {
+            case PARTITION_KEY ->
+                event -> event.partitionKey()
+                        .or(() -> text(event.systemProperties().get(KAFKA_KEY)));
+            case SYSTEM -> event -> text(event.systemProperties().get(name));
+            case PROPERTY -> event -> text(event.properties().get(name));
+            case BODY ->
+                event -> member.apply(gzip.unpack(event.body()))
+                        .map(found -> found.isValueNode() ? found.asText() : found.toString());
+        };
     }
 
     private static Optional<String> text(@Nullable Object value) {

@@ -31,6 +31,12 @@ record Policies(FunctionDescription function, Tuning tuning) {
                 "at least 0.001 events a second, or left out for no limit");
         require(tuning.maxConcurrency() >= 1, "max-concurrency", "at least 1");
         tuning.deadLetterRetention().ifPresent(retention -> positive("dead-letter-retention", retention));
+        tuning.grace().filter(grace -> !grace.isZero()).ifPresent(grace -> positive("grace", grace));
+        positive("remember-windows", tuning.rememberWindows());
+        require(
+                tuning.resume() || !function.exactlyOnce(),
+                "resume",
+                "true for a function whose events take effect once");
         return new FunctionPolicy(
                 function.name(),
                 function.ordering(),

@@ -1,6 +1,8 @@
 package io.millrace.functions.internal;
 
 import io.millrace.engine.internal.call.Handler;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 
@@ -14,6 +16,11 @@ public interface ProgrammingModel {
      * again for as long as it throws.
      */
     Callable<Handler> prepare(Wiring wiring);
+
+    /** The same, for a model whose functions may commit their outputs and state. */
+    default PreparedFunction prepareWhole(Wiring wiring) {
+        return new PreparedFunction(prepare(wiring), List.of(), Optional.empty());
+    }
 
     /** Where one function's calls begin, given where all others' do. */
     default Executor threads(Executor shared) {

@@ -34,6 +34,11 @@ public record Wiring(
     }
 
     @Override
+    public boolean exactlyOnce() {
+        return function().exactlyOnce();
+    }
+
+    @Override
     public Payload encode(Object value) {
         return Payloads.of(value, json);
     }

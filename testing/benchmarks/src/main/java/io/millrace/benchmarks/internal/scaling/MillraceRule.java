@@ -46,6 +46,7 @@ final class MillraceRule implements Rule {
                     List.of(new FunctionSample("work", partitions, hosts, false, false, Optional.empty())),
                     Optional.empty(),
                     Optional.empty(),
+                    0,
                     Optional.empty()));
         }
         return policy.decision().instances();

@@ -15,6 +15,7 @@ import io.millrace.functions.internal.Wiring;
 import io.millrace.functions.internal.app.HostConfig;
 import io.millrace.functions.internal.app.HostSettings;
 import io.millrace.functions.internal.app.Storage;
+import io.millrace.host.internal.trigger.NumberedSink;
 import io.millrace.host.internal.trigger.Trigger;
 import io.millrace.source.internal.HubSink;
 import io.millrace.source.internal.HubSource;
@@ -90,11 +91,12 @@ public class Connections implements TriggerProvider, Outlet.Provider {
     @Override
     public Outlet outlet(Binding binding, FunctionContext function) {
         HubSink sink = hub(binding);
-        return (call, events) -> {
+        int growth = function.exactlyOnce() ? NumberedSink.MAX_STAMP_BYTES : 0;
+        return Outlet.to(sink, (call, events) -> {
             Map<String, Object> ambient = function.outputProperties();
             return (key, body, properties) ->
-                    call.emit(sink, sink.item(key, function.encode(body), Wiring.over(ambient, properties)));
-        };
+                    call.emit(sink, sink.item(key, function.encode(body), Wiring.over(ambient, properties), growth));
+        });
     }
 
     /** The hub that a binding names. */

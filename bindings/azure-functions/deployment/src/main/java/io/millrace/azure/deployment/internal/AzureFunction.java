@@ -111,7 +111,8 @@ final class AzureFunction {
                 "",
                 new FunctionDescription.Input(position(trigger), many, false),
                 inputs,
-                outputs));
+                outputs,
+                Optional.empty()));
     }
 
     private void read(AnnotationInstance annotation) {

@@ -74,7 +74,7 @@ class ChannelOutputProcessor {
     @BuildStep
     List<RunTimeConfigurationDefaultBuildItem> kafkaSerializers(List<FunctionBuildItem> functions) {
         return functions.stream()
-                .flatMap(function -> function.description().outputs().values().stream())
+                .flatMap(function -> function.description().allOutputs())
                 .filter(binding -> hasKafka() && binding.kind().equals(ChannelOutputs.KIND))
                 .distinct()
                 .map(binding -> new RunTimeConfigurationDefaultBuildItem(

@@ -98,7 +98,8 @@ class ConnectorProcessor {
                 "",
                 new FunctionDescription.Input(0, false, false),
                 Map.of(),
-                Map.of());
+                Map.of(),
+                Optional.empty());
     }
 
     /** A channel's settings, which fall back on those of the connector. */

@@ -2,9 +2,14 @@ package io.millrace.functions.deployment.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.api.ChannelOutput;
+import io.millrace.api.ExactlyOnce;
+import io.millrace.api.OnLate;
 import io.millrace.api.Ordering;
 import io.millrace.api.ProvidedBy;
+import io.millrace.api.Stateful;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
+import io.millrace.functions.internal.AroundTransaction;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.KeyExpression;
 import io.millrace.spi.Binding;
@@ -12,6 +17,7 @@ import io.quarkus.arc.processor.BeanInfo;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,27 +55,44 @@ final class FunctionFinder {
     /** Throws if there is any mistake. */
     List<FunctionBuildItem> find(Collection<ClassInfo> classes) {
         Map<String, FunctionBuildItem> byName = new TreeMap<>();
-        classes.stream()
-                .flatMap(type -> type.methods().stream())
-                .filter(method -> !method.isSynthetic())
-                .forEach(method -> describe(method).ifPresent(function -> {
-                    FunctionBuildItem other =
-                            byName.put(function.name(), new FunctionBuildItem(Optional.of(method), function));
-                    if (other != null) {
-                        mistakes.add(
-                                method,
-                                "is named '%s', as %s.%s() is"
-                                        .formatted(
-                                                function.name(),
-                                                other.description().className(),
-                                                other.description().methodName()),
-                                "Set another with the trigger's 'name' attribute");
-                    }
-                }));
+        for (ClassInfo type : classes) {
+            for (FunctionBuildItem function : functionsOf(type)) {
+                FunctionBuildItem other = byName.put(function.description().name(), function);
+                if (other != null) {
+                    mistakes.add(
+                            function.method().orElseThrow(),
+                            "is named '%s', as %s.%s() is"
+                                    .formatted(
+                                            function.description().name(),
+                                            other.description().className(),
+                                            other.description().methodName()),
+                            function.description().stateful().isPresent()
+                                    ? "Set another with @Stateful(name)"
+                                    : "Set another with the trigger's 'name' attribute");
+                }
+            }
+        }
         mistakes.failIfAny();
         return List.copyOf(byName.values());
     }
 
+    private List<FunctionBuildItem> functionsOf(ClassInfo type) {
+        List<MethodInfo> methods = type.methodsInDeclarationOrder().stream()
+                .filter(method -> !method.isSynthetic())
+                .toList();
+        Map<MethodInfo, FunctionDescription> described = new LinkedHashMap<>();
+        methods.forEach(method -> describe(method).ifPresent(function -> described.put(method, function)));
+        if (type.hasDeclaredAnnotation(Stateful.class)) {
+            return new StatefulFinder(type, described, mistakes).find().stream().toList();
+        }
+        methods.forEach(method -> StatefulFinder.refuseStateOutside(method, described.get(method), mistakes));
+        return described.entrySet().stream()
+                .filter(function -> !function.getValue().trigger().kind().isEmpty())
+                .map(function -> new FunctionBuildItem(Optional.of(function.getKey()), function.getValue()))
+                .toList();
+    }
+
+    /** A method for timers, windows or late events gets a trigger of no kind. */
     private Optional<FunctionDescription> describe(MethodInfo method) {
         List<AnnotationInstance> triggers = new ArrayList<>();
         Map<Integer, AnnotationInstance> inputs = new TreeMap<>();
@@ -88,6 +111,9 @@ final class FunctionFinder {
                         method, "has two output annotations in one place", "Add an Output<T> parameter for the second");
             }
         }
+        if (allServed && triggers.isEmpty() && StatefulFinder.isCalledWithoutATrigger(method)) {
+            return Optional.of(describe(method, new Binding("", Map.of()), inputs, outputs));
+        }
         if (allServed && (triggers.size() > 1 || (triggers.isEmpty() && outputs.size() + inputs.size() > 0))) {
             mistakes.add(
                     method,
@@ -98,7 +124,7 @@ final class FunctionFinder {
                     "Give it exactly one trigger annotation");
         }
         return allServed && triggers.size() == 1
-                ? Optional.of(describe(method, binding(triggers.getFirst()), inputs, outputs))
+                ? Optional.of(describe(method, withDelivery(method, binding(triggers.getFirst())), inputs, outputs))
                 : Optional.empty();
     }
 
@@ -107,13 +133,22 @@ final class FunctionFinder {
             Binding trigger,
             Map<Integer, AnnotationInstance> inputs,
             Map<Integer, AnnotationInstance> outputs) {
-        String given = trigger.attributes().getOrDefault("name", "");
-        String name = given.isEmpty() ? Names.kebabCase(method.name()) : given;
+        AnnotationInstance stateful = method.declaringClass().declaredAnnotation(Stateful.class);
+        String given = stateful == null
+                ? trigger.attribute("name")
+                : stateful.valueWithDefault(index, "name").asString();
+        String name = given.isEmpty()
+                ? Names.kebabCase(
+                        stateful == null
+                                ? method.name()
+                                : method.declaringClass().simpleName())
+                : given;
         if (!Names.isValid(name)) {
             mistakes.add(
                     method,
                     "is named '" + name + "', which environment variables could not refer to",
-                    "Set the trigger's 'name' to at most 128 lower-case letters, digits and hyphens, such as 'check-reading'");
+                    "Set " + (stateful == null ? "the trigger's" : "@Stateful's")
+                            + " 'name' to at most 128 lower-case letters, digits and hyphens, such as 'check-reading'");
         }
         Ordering ordering = Ordering.valueOf(trigger.attributes().getOrDefault("ordering", Ordering.PARTITION.name()));
         String key = trigger.attributes().getOrDefault("key", "");
@@ -122,12 +157,16 @@ final class FunctionFinder {
                     method,
                     "has the key '" + key + "'",
                     "Write system:NAME, property:NAME or body:/json/pointer, or leave it out for the partition key");
-        } else if (!key.isEmpty() && ordering != Ordering.KEY) {
+        } else if (!key.isEmpty() && ordering != Ordering.KEY && stateful == null) {
             mistakes.add(
                     method, "has a key but does not order by it", "Add ordering = Ordering.KEY, or remove the key");
         }
         Signature signature = new Signature(method, inputs.keySet(), outputs.keySet(), mistakes);
-        FunctionDescription.Input input = signature.check();
+        FunctionDescription.Input input =
+                signature.check(!trigger.kind().isEmpty() || method.hasDeclaredAnnotation(OnLate.class));
+        if (stateful != null || trigger.attributes().containsKey(FunctionDescription.EXACTLY_ONCE)) {
+            refuseWhatCannotBeCommitted(method, stateful != null);
+        }
         if (!servedBodies.contains(signature.body(input).name())) {
             lacksExtension(method, signature.body(input).name(), "");
         }
@@ -145,7 +184,31 @@ final class FunctionFinder {
                 key,
                 input,
                 checked(inputs, signature, input),
-                checked(outputs, signature, input));
+                checked(outputs, signature, input),
+                Optional.empty());
+    }
+
+    private static Binding withDelivery(MethodInfo method, Binding trigger) {
+        boolean once = method.hasDeclaredAnnotation(ExactlyOnce.class)
+                || method.declaringClass().hasDeclaredAnnotation(ExactlyOnce.class);
+        return once ? trigger.with(FunctionDescription.EXACTLY_ONCE, "true") : trigger;
+    }
+
+    private void refuseWhatCannotBeCommitted(MethodInfo method, boolean stateful) {
+        if (method.hasAnnotation(ChannelOutput.class)) {
+            mistakes.add(
+                    method,
+                    "must commit its outputs, but a channel's messages cannot be stored",
+                    "Send them to a hub, and on from there with a plain function");
+        }
+        if (method.hasDeclaredAnnotation(AroundTransaction.TRANSACTIONAL)
+                || method.declaringClass().hasDeclaredAnnotation(AroundTransaction.TRANSACTIONAL)) {
+            mistakes.add(
+                    method,
+                    "is @Transactional, but its transaction cannot be committed together with its "
+                            + (stateful ? "state" : "position") + ", and so could be repeated",
+                    "Send its results to a hub, and write them to the database from a second function");
+        }
     }
 
     private Map<Integer, Binding> checked(

@@ -100,7 +100,7 @@ class FunctionsProcessor {
             BuildProducer<ReflectiveClassBuildItem> classes,
             BuildProducer<ReflectiveHierarchyBuildItem> payloads) {
 
-        functions.stream().flatMap(function -> function.method().stream()).forEach(method -> {
+        functions.stream().flatMap(function -> function.methods().stream()).forEach(method -> {
             classes.produce(ReflectiveClassBuildItem.builder(
                             method.declaringClass().name().toString())
                     .methods()
@@ -153,14 +153,17 @@ class FunctionsProcessor {
                             .equals(function.description().beanId()))
                     .firstResult()
                     .orElseThrow();
-            ClassDesc invoker = invokerFactory
-                    .createInvoker(bean, function.method().orElseThrow())
-                    .build()
-                    .getClassDesc();
-            String className = invoker.packageName().isEmpty()
-                    ? invoker.displayName()
-                    : invoker.packageName() + "." + invoker.displayName();
-            invokers.put(function.description().name(), context.newInstance(className));
+            List<FunctionDescription> parts = function.description().parts();
+            for (int i = 0; i < parts.size(); i++) {
+                ClassDesc invoker = invokerFactory
+                        .createInvoker(bean, function.methods().get(i))
+                        .build()
+                        .getClassDesc();
+                String className = invoker.packageName().isEmpty()
+                        ? invoker.displayName()
+                        : invoker.packageName() + "." + invoker.displayName();
+                invokers.put(parts.get(i).signature(), context.newInstance(className));
+            }
         }
         return new RecordedFunctionsBuildItem(recorder.functions(
                 functions.stream().map(FunctionBuildItem::description).toList(), invokers));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import jakarta.enterprise.inject.spi.DefinitionException;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jboss.jandex.ClassInfo;
 import org.jboss.jandex.MethodInfo;
 
 /** Gathers what is wrong with an app's functions, so that one build reports it all. */
@@ -13,6 +14,10 @@ public final class Mistakes {
 
     public void add(MethodInfo method, String problem, String fix) {
         found.add("%s.%s() %s. %s.".formatted(method.declaringClass().name(), method.name(), problem, fix));
+    }
+
+    void add(ClassInfo type, String problem, String fix) {
+        found.add("%s %s. %s.".formatted(type.name(), problem, fix));
     }
 
     public void failIfAny() {

@@ -2,8 +2,12 @@ package io.millrace.functions.deployment.internal;
 
 import io.millrace.api.Event;
 import io.millrace.api.Invocation;
+import io.millrace.api.MapState;
 import io.millrace.api.Output;
 import io.millrace.api.OutputEvent;
+import io.millrace.api.State;
+import io.millrace.api.Timers;
+import io.millrace.api.Window;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.FunctionDescription.Input;
 import io.millrace.spi.Binding;
@@ -32,11 +36,13 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
     private static final String INPUT_FORMS = "T, Event<T>, List<T> or List<Event<T>>";
     private static final Set<String> ASYNC = names(Uni.class, CompletionStage.class, CompletableFuture.class);
     private static final Set<String> CONTAINERS = names(List.class, ArrayList.class, Optional.class);
+    private static final Set<String> ABOUT_STATE =
+            names(State.class, MapState.class, Timers.class, io.millrace.api.Timer.class, Window.class);
     private static final Set<String> LAZY =
             names(Multi.class, Flow.Publisher.class, Future.class, Stream.class, Iterator.class);
 
-    /** The result means nothing if a mistake was added. */
-    Input check() {
+    /** The result means nothing if a mistake was added. A method that is called for no event must take none. */
+    Input check(boolean takesEvents) {
         if (Modifier.isPrivate(method.flags()) || Modifier.isStatic(method.flags())) {
             mistakes.add(
                     method, "is private or static, so it cannot be called as a bean's method", "Remove that modifier");
@@ -47,6 +53,13 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
             if (isInput(i)) {
                 inputs.add(i);
             }
+        }
+        if (!takesEvents) {
+            inputs.forEach(index -> mistakes.add(
+                    method,
+                    "takes " + method.parameterType(index) + ", but is called for no event",
+                    "Keep what it needs in a State, and inject any beans into its class"));
+            return Input.NONE;
         }
         if (inputs.size() != 1) {
             mistakes.add(
@@ -61,7 +74,9 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
     }
 
     Type body(Input input) {
-        Type parameter = input.index() < method.parametersCount() ? method.parameterType(input.index()) : VoidType.VOID;
+        Type parameter = input.index() >= 0 && input.index() < method.parametersCount()
+                ? method.parameterType(input.index())
+                : VoidType.VOID;
         Type element = input.batch() ? argument(parameter) : parameter;
         return input.withMetadata() ? argument(element) : element;
     }
@@ -87,6 +102,11 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
                 mistakes);
     }
 
+    /** Whether only a method of a {@code @Stateful} class can take it. */
+    static boolean isAboutState(Type type) {
+        return isAny(type, ABOUT_STATE);
+    }
+
     private boolean isInput(int index) {
         Type type = method.parameterType(index);
         boolean isOutput = is(type, Output.class);
@@ -104,7 +124,8 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
         return !isOutput
                 && !boundInputs.contains(index)
                 && !boundOutputs.contains(index)
-                && !is(type, Invocation.class);
+                && !is(type, Invocation.class)
+                && !isAboutState(type);
     }
 
     private Input input(int index) {
@@ -181,7 +202,7 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
         };
     }
 
-    private static boolean is(Type type, Class<?> wanted) {
+    static boolean is(Type type, Class<?> wanted) {
         return type.name().toString().equals(wanted.getName());
     }
 

@@ -7,12 +7,15 @@ import io.millrace.engine.internal.Engine;
 import io.millrace.functions.internal.AppSettings;
 import io.millrace.functions.internal.ConfiguredFunction;
 import io.millrace.functions.internal.Functions;
+import io.millrace.functions.internal.PreparedFunction;
 import io.millrace.host.internal.Host;
 import io.millrace.host.internal.HostHealth;
+import io.millrace.host.internal.delivery.Effects;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Timings;
 import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.function.Start;
+import io.millrace.state.internal.keys.StateMemory;
 import io.millrace.store.Store;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.LaunchMode;
@@ -28,6 +31,7 @@ import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -85,8 +89,11 @@ public class AppHost {
         try {
             List<ConfiguredFunction> configured = functions.configured();
             if (!configured.isEmpty()) {
-                hosted = configured.stream().map(this::hosted).toList();
-                run(engine.get(), settings.store(configured), hosted);
+                StateMemory memory = settings.stateMemory();
+                hosted = configured.stream()
+                        .map(function -> hosted(function, memory))
+                        .toList();
+                run(engine.get(), settings.store(configured), Timings.of(AppSettings.CURRENT), hosted);
                 new Carriers(engine.get().loop()).watch();
             }
         } catch (IllegalArgumentException badSetting) {
@@ -102,7 +109,7 @@ public class AppHost {
 
     /**
      * For a test. Stops the host, and starts another with its records in this store, with each function at the present end of its
-     * hub, and with every failure taken for its event's own.
+     * hub, with every failure taken for its event's own, and with commits at once.
      */
     public void startAfresh(Store store) {
         stop().join();
@@ -110,10 +117,16 @@ public class AppHost {
             run(
                     engine.get().trustingFailures(),
                     store,
+                    Timings.of(AppSettings.CURRENT).committingWithin(Duration.ZERO),
                     hosted.stream()
                             .map(function -> function.with(HostedFunction.Settings.startingAt(Start.Fixed.LATEST)))
                             .toList());
         }
+    }
+
+    /** For a test. */
+    public void skipTime(Duration duration) {
+        Optional.ofNullable(host).ifPresent(running -> running.skipTime(duration));
     }
 
     /** The functions that are switched on. */
@@ -135,26 +148,29 @@ public class AppHost {
         return Optional.ofNullable(host).map(Host::health);
     }
 
-    private HostedFunction hosted(ConfiguredFunction function) {
+    private HostedFunction hosted(ConfiguredFunction function, StateMemory memory) {
         String name = function.description().name();
-        return new HostedFunction(
+        PreparedFunction prepared = functions.prepare(function);
+        HostedFunction plain = new HostedFunction(
                 function.policy(),
                 function.trigger(),
-                functions.prepare(function),
+                prepared.handler(),
                 Optional.of(functions.threads(function.description())),
                 new Observers(
                         name,
                         beans,
                         watchers.stream().map(watcher -> watcher.of(name)).toList()),
-                settings.of(function, build));
+                settings.of(function, build),
+                Optional.empty());
+        return function.description().exactlyOnce()
+                ? plain.committing(
+                        new Effects(prepared.sinks(), prepared.state(), memory, HostSettings.keyPlacement(function)))
+                : plain;
     }
 
-    private void run(Engine on, Store store, List<HostedFunction> toHost) {
+    private void run(Engine on, Store store, Timings timings, List<HostedFunction> toHost) {
         Host created = new Host(
-                Environment.real(on.loop(), store, functions.threads(), Timings.of(AppSettings.CURRENT)),
-                on,
-                settings.options(build),
-                toHost);
+                Environment.real(on.loop(), store, functions.threads(), timings), on, settings.options(build), toHost);
         host = created;
         created.start();
     }

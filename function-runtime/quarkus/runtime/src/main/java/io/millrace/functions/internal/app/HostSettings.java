@@ -10,8 +10,11 @@ import io.millrace.functions.internal.ConfiguredFunction;
 import io.millrace.functions.internal.FunctionsConfig;
 import io.millrace.host.internal.Host;
 import io.millrace.host.internal.HostOptions;
+import io.millrace.host.internal.delivery.Effects;
 import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.function.Start;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.state.internal.keys.StateMemory;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
 import io.quarkus.arc.DefaultBean;
@@ -22,7 +25,9 @@ import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
@@ -31,6 +36,7 @@ import java.util.stream.Collectors;
 @Singleton
 public class HostSettings {
     private static final long MIN_BUFFER_SIZE = 4 << 20;
+    private static final long MIN_STATE_SIZE = 1 << 20;
 
     private final HostConfig config;
     private final FunctionsConfig functionsConfig;
@@ -56,7 +62,9 @@ public class HostSettings {
     /** Throws whatever a start would. */
     void check(List<ConfiguredFunction> functions, BuildFacts build) {
         bufferBytes();
+        stateMemory();
         functions.forEach(function -> of(function, build));
+        functions.forEach(HostSettings::keyPlacement);
         Host.refuseSharedGroups(functions.stream()
                 .collect(Collectors.toMap(function -> function.description().name(), ConfiguredFunction::trigger)));
         store(functions);
@@ -105,6 +113,30 @@ public class HostSettings {
     @DefaultBean
     Loop loop() {
         return new ThreadLoop("millrace-host");
+    }
+
+    StateMemory stateMemory() {
+        long heap = Runtime.getRuntime().maxMemory();
+        long size = functionsConfig.stateSize().map(MemorySize::asLongValue).orElse(heap / 3);
+        if (size < MIN_STATE_SIZE || size > heap * 3 / 4) {
+            throw new ConfigurationException(
+                    "millrace.state-size must be from 1M to three quarters of the heap, which is %dM. Raise the heap, or leave it out."
+                            .formatted(heap >> 20));
+        }
+        return new StateMemory(size);
+    }
+
+    static String keyPlacement(ConfiguredFunction function) {
+        String chosen = function.tuning().keyPlacement().strip().toLowerCase(Locale.ROOT);
+        List<String> choices = new ArrayList<>(List.of(Effects.LEARN, Effects.ANY));
+        if (function.trigger() instanceof PartitionedLog log) {
+            log.keyRules().forEach(rule -> choices.add(rule.id()));
+        }
+        if (!choices.contains(chosen)) {
+            throw new ConfigurationException("millrace.functions.%s.key-placement must be one of: %s."
+                    .formatted(function.description().name(), String.join(", ", choices)));
+        }
+        return chosen;
     }
 
     private long bufferBytes() {

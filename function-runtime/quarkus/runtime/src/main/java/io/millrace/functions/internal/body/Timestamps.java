@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,13 +36,30 @@ public final class Timestamps {
             new Unit(6.2e17, 7.3e17, 7, 62_135_596_800L),
             new Unit(7.3e17, 9.3e18, 9, 0));
 
+    /** Of the most usual count, from 2001 to 2286. */
+    private static final int MILLISECOND_DIGITS = 13;
+
     private Timestamps() {}
 
     /** Reads ISO 8601 with a zone, or a count since 1970. Otherwise it throws a {@link DateTimeException} that names the fix. */
     public static Instant parse(String text) {
-        return NUMBER.matcher(text).matches()
-                ? ofCount(text)
-                : OffsetDateTime.parse(toIso(text)).toInstant();
+        if (text.length() == MILLISECOND_DIGITS
+                && text.charAt(0) != '0'
+                && text.chars().allMatch(c -> c >= '0' && c <= '9')) {
+            return Instant.ofEpochMilli(Long.parseLong(text));
+        }
+        if (NUMBER.matcher(text).matches()) {
+            return ofCount(text);
+        }
+        if (lacksZone(text.strip())) {
+            throw new DateTimeException(text + " has no zone. Send it with Z or an offset.");
+        }
+        try {
+            return OffsetDateTime.parse(isIsoInUtc(text) ? text : toIso(text)).toInstant();
+        } catch (DateTimeParseException unknown) {
+            throw new DateTimeException(
+                    "'" + text + "' is no time. Send it as in 2026-01-31T08:00:00Z, or as milliseconds since 1970.");
+        }
     }
 
     /** The usual form, which needs no further look. */

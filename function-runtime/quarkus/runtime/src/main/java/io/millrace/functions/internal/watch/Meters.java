@@ -1,5 +1,6 @@
 package io.millrace.functions.internal.watch;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.Counter;
@@ -11,6 +12,7 @@ import io.micrometer.core.instrument.Timer;
 import io.millrace.engine.internal.call.Handler;
 import io.millrace.functions.internal.CallWrapper;
 import io.millrace.functions.internal.ConfiguredFunction;
+import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.app.AppHost;
 import io.millrace.functions.internal.app.PartitionWatcher;
 import io.millrace.host.internal.HostHealth;
@@ -28,6 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** Reports to Micrometer, by function and partition. */
 @Singleton
@@ -43,6 +46,7 @@ public class Meters implements CallWrapper, PartitionWatcher {
     private long askedAt = System.nanoTime() - FRESH_FOR.toNanos();
 
     private final Tags app;
+    private final Map<String, FunctionDescription> descriptions = new ConcurrentHashMap<>();
 
     Meters(MeterRegistry registry, Instance<AppHost> host, ApplicationConfig application) {
         this.app = Tags.of("app", application.name().orElse("app"));
@@ -59,6 +63,7 @@ public class Meters implements CallWrapper, PartitionWatcher {
 
     @Override
     public Handler around(ConfiguredFunction function, Handler handler) {
+        descriptions.put(function.description().name(), function.description());
         Map<String, CallMeters> byPartition = new ConcurrentHashMap<>();
         return call -> {
             CallMeters meters = byPartition.computeIfAbsent(
@@ -85,7 +90,16 @@ public class Meters implements CallWrapper, PartitionWatcher {
                 // From zero, so that the first dead letter shows as a rise.
                 deadLetters(function, partition);
                 handovers(function, partition, "gained").increment();
-                gauges.put(partition, gauges(function, partition));
+                StateMeters ofState = new StateMeters(
+                        registry,
+                        tags(function, partition),
+                        () -> held(function, partition).map(Held::figures));
+                gauges.put(
+                        partition,
+                        Stream.concat(
+                                        gauges(function, partition).stream(),
+                                        ofState.register(requireNonNull(descriptions.get(function))).stream())
+                                .toList());
             }
 
             @Override
@@ -125,13 +139,16 @@ public class Meters implements CallWrapper, PartitionWatcher {
                 tags(function, partition).and("kind", kind));
     }
 
-    private List<Meter> gauges(String function, String partition) {
-        Function<ToDoubleFunction<Held>, Supplier<Number>> reading = value -> () -> health().stream()
+    private Optional<Held> held(String function, String partition) {
+        return health().stream()
                 .flatMap(now -> now.partitions().getOrDefault(function, List.of()).stream())
                 .filter(held -> held.report().partition().equals(partition))
-                .mapToDouble(value)
-                .findFirst()
-                .orElse(Double.NaN);
+                .findFirst();
+    }
+
+    private List<Meter> gauges(String function, String partition) {
+        Function<ToDoubleFunction<Held>, Supplier<Number>> reading = value ->
+                () -> held(function, partition).map(value::applyAsDouble).orElse(Double.NaN);
         Tags tags = tags(function, partition);
         return List.of(
                 Gauge.builder("millrace.backlog", reading.apply(held -> (double)

@@ -56,7 +56,7 @@ class DevUiProcessor {
                 "hub", shown(function.trigger(), "value"),
                 "group", shown(function.trigger(), "consumerGroup"),
                 "outputs",
-                        function.outputs().values().stream()
+                        function.allOutputs()
                                 .map(output -> output.kind() + " " + shown(output, "value"))
                                 .collect(joining(", ")));
     }

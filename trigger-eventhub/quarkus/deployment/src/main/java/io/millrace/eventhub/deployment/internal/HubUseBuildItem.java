@@ -2,6 +2,7 @@ package io.millrace.eventhub.deployment.internal;
 
 import io.millrace.eventhub.internal.Connections;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
+import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.spi.Binding;
 import io.quarkus.builder.item.MultiBuildItem;
 import java.util.List;
@@ -18,7 +19,8 @@ public final class HubUseBuildItem extends MultiBuildItem {
     /** Every binding to a hub that is no trigger. */
     static Stream<Binding> outputs(List<FunctionBuildItem> functions, List<HubUseBuildItem> others) {
         return Stream.concat(
-                        functions.stream().flatMap(function -> function.description().outputs().values().stream()),
+                        functions.stream()
+                                .flatMap(function -> function.description().allOutputs()),
                         others.stream().map(use -> use.binding))
                 .filter(binding -> binding.kind().equals(Connections.KIND));
     }
@@ -26,7 +28,8 @@ public final class HubUseBuildItem extends MultiBuildItem {
     static Stream<Binding> all(List<FunctionBuildItem> functions, List<HubUseBuildItem> others) {
         return Stream.concat(
                         functions.stream()
-                                .map(function -> function.description().trigger()),
+                                .flatMap(function -> function.description().triggered().stream())
+                                .map(FunctionDescription::trigger),
                         outputs(functions, others))
                 .filter(binding -> binding.kind().equals(Connections.KIND));
     }

@@ -24,13 +24,14 @@ class NativeProcessor {
 
     /** Our stored records, AMQP's types, and what the storage SDK makes of a response. */
     private static final Pattern REFLECTED = Pattern.compile(
-            "(io\\.millrace\\.(host\\.internal\\.records|spi|store)|org\\.apache\\.qpid\\.proton\\.amqp|com\\.azure\\.storage\\.\\w+\\.(implementation\\.)?models)\\..*");
+            "(io\\.millrace\\.(host\\.internal\\.(records|delivery)|state\\.internal\\.(cells|values)|spi|store)|org\\.apache\\.qpid\\.proton\\.amqp|com\\.azure\\.storage\\.\\w+\\.(implementation\\.)?models)\\..*");
 
     @BuildStep
     List<IndexDependencyBuildItem> index() {
         return List.of(
                 new IndexDependencyBuildItem("io.millrace", "millrace-host"),
                 new IndexDependencyBuildItem("io.millrace", "millrace-api"),
+                new IndexDependencyBuildItem("io.millrace", "millrace-state"),
                 new IndexDependencyBuildItem("io.millrace", "millrace-store"),
                 new IndexDependencyBuildItem("org.apache.qpid", "proton-j"),
                 new IndexDependencyBuildItem("com.azure", "azure-storage-blob"));

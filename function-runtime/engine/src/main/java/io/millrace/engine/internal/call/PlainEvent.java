@@ -1,6 +1,5 @@
-package io.millrace.host.internal.trigger;
+package io.millrace.engine.internal.call;
 
-import io.millrace.engine.internal.call.Incoming;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;

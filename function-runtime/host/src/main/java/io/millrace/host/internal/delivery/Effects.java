@@ -1,0 +1,25 @@
+package io.millrace.host.internal.delivery;
+
+import io.millrace.host.internal.records.Commit;
+import io.millrace.spi.Sink;
+import io.millrace.state.internal.keys.StateMemory;
+import io.millrace.state.internal.model.Definition;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a function whose events take effect once can do, all of which is committed.
+ *
+ * @param sinks all that its outputs may go to
+ * @param memory shared by all of the host's functions
+ * @param keyPlacement {@link #LEARN}, {@link #ANY}, or the id of a {@link KeyRule}
+ */
+public record Effects(
+        List<Sink.Durable<?>> sinks, Optional<Definition> state, StateMemory memory, String keyPlacement) {
+    public static final String LEARN = "learn";
+    public static final String ANY = "any";
+
+    Commit.Mode mode() {
+        return state.isPresent() ? Commit.Mode.STATE : Commit.Mode.OUTPUTS;
+    }
+}

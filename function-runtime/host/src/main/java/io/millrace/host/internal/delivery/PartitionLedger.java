@@ -1,0 +1,188 @@
+package io.millrace.host.internal.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.call.Handler;
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.lane.LaneCall;
+import io.millrace.engine.internal.lane.Ledger;
+import io.millrace.engine.internal.output.Parcel;
+import io.millrace.host.internal.records.Commit;
+import io.millrace.host.internal.records.HeadSummary;
+import io.millrace.state.internal.keys.Arrival;
+import io.millrace.state.internal.keys.Change;
+import io.millrace.state.internal.keys.Cut;
+import io.millrace.state.internal.keys.FiringLetters;
+import io.millrace.state.internal.keys.Keys;
+import io.millrace.state.internal.keys.Placement;
+import io.millrace.state.internal.keys.Step;
+import io.millrace.state.internal.keys.Steps;
+import io.millrace.state.internal.values.Value;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a partition's calls have done since the last commit. Use it under its lane's monitor. */
+final class PartitionLedger implements Ledger {
+    /**
+     * One moment of the partition.
+     *
+     * @param last the newest event in the lane, or null
+     * @param time the partition's, in Unix milliseconds
+     */
+    record Moment(
+            List<Arrival> unfinished,
+            @Nullable Incoming last,
+            long time,
+            Commit.Letters letters,
+            List<Parcel<?>> outputs,
+            @Nullable Cut state,
+            HeadSummary summary) {}
+
+    private final Claim claim;
+    private final Outgoing outgoing;
+    private final @Nullable Keys keys;
+    private final Placement placement;
+    private final PendingLetters letters;
+    private Runnable urgent = () -> {};
+    private boolean askedForCommit;
+    private @Nullable Incoming last;
+    private long time = Long.MIN_VALUE;
+
+    /** {@code keys} is null for a function without state. */
+    PartitionLedger(Claim claim, Commit start, Outgoing outgoing, @Nullable Keys keys, Placement placement) {
+        this.claim = claim;
+        this.outgoing = outgoing;
+        this.keys = keys;
+        this.placement = placement;
+        this.letters = new PendingLetters(claim, start, outgoing);
+    }
+
+    static Problem.Refusal hasNoState() {
+        return new Problem.Refusal("It is a timer or a window, and this build of the function has no state.");
+    }
+
+    /** {@code action} runs on the loop when so much has been done that the next commit should not wait. */
+    void whenUrgent(Runnable action) {
+        urgent = action;
+    }
+
+    Optional<Keys> keys() {
+        return Optional.ofNullable(keys);
+    }
+
+    PendingLetters letters() {
+        return letters;
+    }
+
+    @Nullable
+    Incoming last() {
+        return last;
+    }
+
+    long time() {
+        return time;
+    }
+
+    void timeIs(long hubTime) {
+        time = Math.max(time, hubTime);
+        if (keys != null) {
+            keys.timeIs(time);
+        }
+    }
+
+    /** Takes all that has been done, which must then be committed. */
+    Moment cut(Stream<Incoming> inLane) {
+        List<Arrival> unfinished = new ArrayList<>();
+        long firstInLane = Value.NEVER;
+        for (Arrival open : inLane.map(Arrival.class::cast).toList()) {
+            if (open instanceof Step) {
+                firstInLane = Math.min(firstInLane, open.hubTime());
+            } else {
+                unfinished.add(open);
+            }
+        }
+        askedForCommit = false;
+        Commit.Letters standing = letters.cut();
+        return new Moment(
+                unfinished,
+                last,
+                time,
+                standing,
+                outgoing.cut(),
+                keys == null || !keys.hasChanged() ? null : keys.cut(),
+                summary(firstInLane));
+    }
+
+    /** Without what only a commit knows. {@code firstInLane} is when the first of the lane's steps was due. */
+    HeadSummary summary(long firstInLane) {
+        if (keys == null) {
+            return HeadSummary.of(Commit.Mode.OUTPUTS);
+        }
+        long wakeAt = Math.min(firstInLane, keys.firstStep());
+        return new HeadSummary(
+                Commit.Mode.STATE,
+                wakeAt == Value.NEVER ? null : wakeAt,
+                false,
+                keys.totals().keys(),
+                keys.weight(),
+                0);
+    }
+
+    @Override
+    public Handler around(Handler function) {
+        return keys == null ? function : new Steps(keys, placement, function);
+    }
+
+    @Override
+    public void added(List<? extends Incoming> events) {
+        Arrival newest = (Arrival) events.getLast();
+        last = newest.source();
+        timeIs(newest.now());
+    }
+
+    @Override
+    public void succeeded(LaneCall call) {
+        if (keys != null) {
+            keys.apply((Change) requireNonNull(call.attachment()));
+        }
+        outgoing.add(call.outputs());
+        letters.succeeded(call);
+        askForCommitIfUrgent();
+    }
+
+    @Override
+    public void deadLetter(Incoming event, Throwable cause, int failures, boolean onTrial) {
+        try {
+            (event instanceof Step step
+                            ? FiringLetters.giveUp(requireNonNull(keys), step, onTrial)
+                            : Optional.of(event))
+                    .ifPresent(kept -> letters.add(kept, cause, failures, onTrial));
+        } catch (IOException unwritable) {
+            throw new UncheckedIOException(unwritable);
+        }
+        askForCommitIfUrgent();
+    }
+
+    @Override
+    public boolean backedUp() {
+        return outgoing.isFull() || (keys != null && keys.pressure() >= 2);
+    }
+
+    @Override
+    public @Nullable Tick nextTick() {
+        return keys == null ? null : keys.nextTick();
+    }
+
+    private void askForCommitIfUrgent() {
+        if (!askedForCommit && (outgoing.isWorthACommit() || (keys != null && keys.pressure() >= 1))) {
+            askedForCommit = true;
+            claim.loop().execute(urgent);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.millrace.host.internal.delivery;
+
+import io.millrace.common.internal.Failures;
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.lane.LaneCall;
+import io.millrace.host.internal.records.Commit;
+import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.state.internal.keys.Firing;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.TreeMap;
+
+/** Makes outputs of a partition's dead letters and their removals, so that they are committed with all else. Use it under the lane's monitor. */
+final class PendingLetters {
+    /** No request to the store is held up for longer. */
+    private static final Duration REMOVED_AGAIN_AFTER = Duration.ofMinutes(2);
+
+    private static final int MAX_REMOVED = 256;
+    /** In place of a sequence number. */
+    private static final long OF_A_FIRING = -1;
+
+    private final Claim claim;
+    private final Outgoing outgoing;
+    private final Map<String, Long> onTrial;
+    private final SequencedMap<String, Long> removed;
+    /** Events up to here may have been set aside by a build without a head. */
+    private final long inheritedThrough;
+
+    PendingLetters(Claim claim, Commit start, Outgoing outgoing) {
+        this.claim = claim;
+        this.outgoing = outgoing;
+        this.onTrial = new HashMap<>(start.letters().onTrial());
+        this.removed = new LinkedHashMap<>(start.letters().removed());
+        this.inheritedThrough = start.progress().prefix().lettersThrough();
+        // An earlier event that now succeeds may cancel a timer that was set aside. One that fails again gets its
+        // letter again.
+        start.letters().onTrial().forEach((id, sequenceNumber) -> {
+            if (sequenceNumber == OF_A_FIRING) {
+                onTrial.remove(id);
+                remove(id);
+            }
+        });
+    }
+
+    void add(Incoming event, Throwable cause, int failures, boolean isOnTrial) {
+        DeadLetter letter =
+                DeadLetter.of(claim.hub(), event, cause, failures, claim.loop().now());
+        removed.remove(letter.id());
+        if (isOnTrial) {
+            onTrial.put(letter.id(), event instanceof Firing ? OF_A_FIRING : event.sequenceNumber());
+        } else {
+            onTrial.remove(letter.id());
+        }
+        outgoing.addLetter(new LetterSink.Change(
+                letter.id(), letter, new DeadLetter.Content(event.original(), Failures.trace(cause))));
+    }
+
+    void succeeded(LaneCall call) {
+        if (onTrial.isEmpty() && inheritedThrough < 0 && !call.redriven()) {
+            return;
+        }
+        for (Incoming event : call.handledEvents()) {
+            String id = DeadLetter.idOf(event);
+            if (onTrial.remove(id) != null || call.redriven() || event.sequenceNumber() <= inheritedThrough) {
+                remove(id);
+            }
+        }
+    }
+
+    boolean isOnTrial(String id) {
+        return onTrial.containsKey(id);
+    }
+
+    /** If a letter has come back that was removed, this removes it again, and says so. */
+    boolean removeIfStale(String id) {
+        boolean stale = removed.containsKey(id);
+        if (stale) {
+            remove(id);
+        }
+        return stale;
+    }
+
+    Commit.Letters cut() {
+        long longAgo = claim.loop().now().minus(REMOVED_AGAIN_AFTER).toEpochMilli();
+        for (var letter : List.copyOf(removed.entrySet())) {
+            if (letter.getValue() < longAgo) {
+                outgoing.addLetter(LetterSink.Change.removal(letter.getKey()));
+                removed.remove(letter.getKey());
+            }
+        }
+        return new Commit.Letters(new TreeMap<>(onTrial), new LinkedHashMap<>(removed));
+    }
+
+    private void remove(String id) {
+        outgoing.addLetter(LetterSink.Change.removal(id));
+        removed.putLast(id, claim.loop().now().toEpochMilli());
+        if (removed.size() > MAX_REMOVED) {
+            removed.pollFirstEntry();
+        }
+    }
+}

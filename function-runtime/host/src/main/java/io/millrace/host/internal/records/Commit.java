@@ -1,0 +1,105 @@
+package io.millrace.host.internal.records;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import io.millrace.state.internal.cells.Cell;
+import io.millrace.store.Entry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** All that a commit holds besides state and outputs. Times are Unix milliseconds. */
+public record Commit(Mode mode, Progress progress, Marks marks, Outputs outputs, Letters letters) {
+    /** What the function that wrote it keeps in its head. */
+    public enum Mode {
+        /** Only what it has seen of numbered events. Its checkpoint is the truth. */
+        MARKS,
+        OUTPUTS,
+        STATE
+    }
+
+    /**
+     * Exactly which events have taken effect.
+     *
+     * @param checkpoint the metadata of a checkpoint at the end of the finished prefix
+     * @param finished the first and last number of each run of events beyond that
+     * @param floors in order
+     */
+    public record Progress(Map<String, String> checkpoint, List<Long> finished, List<Floor> floors) {
+        public static Progress of(Checkpoint prefix, List<Long> finished, List<Floor> floors) {
+            return new Progress(
+                    new TreeMap<>(prefix.with(Crashes.NONE).withHead(null).metadata()), finished, floors);
+        }
+
+        public Checkpoint prefix() {
+            try {
+                return Checkpoint.read(new Entry("in a head", checkpoint, "", Instant.EPOCH));
+            } catch (IOException damaged) {
+                throw new UncheckedIOException(damaged);
+            }
+        }
+    }
+
+    /** The partition's time had reached {@code time} before the event with this number. */
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    public record Floor(long sequenceNumber, long time) {}
+
+    /**
+     * What a reader has seen of numbered events.
+     *
+     * @param through the sequence number of the last that it has read, which may be beyond those that are finished
+     * @param copies the runs of copies among the unfinished events up to there, as in {@link Progress#finished}
+     * @param missed how many numbers never came
+     */
+    public record Marks(Map<String, Seen> bySource, long through, List<Long> copies, long missed) {
+        public static final Marks NONE = new Marks(Map.of(), -1, List.of(), 0);
+    }
+
+    /** A source's highest number, and on which day since 1970 that was enqueued. */
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    public record Seen(long number, long day) {}
+
+    /**
+     * The outputs of each commit are one lot.
+     *
+     * @param incarnation tells these numbers from those of a head that was lost
+     * @param numbers the last that each target partition was given
+     * @param lots how many there have been
+     * @param sent how many of those, from the first on, are known to be sent
+     */
+    public record Outputs(String incarnation, Map<String, Long> numbers, long lots, long sent) {
+        public static Outputs begin(String incarnation) {
+            return new Outputs(incarnation, Map.of(), 0, 0);
+        }
+
+        public boolean anyUnsent() {
+            return sent < lots;
+        }
+    }
+
+    /**
+     * Dead letters, by id, that may not be what they seem.
+     *
+     * @param onTrial the sequence numbers of events that are only set aside
+     * @param removed when each was removed, for as long as a write that is held up could bring it back
+     */
+    public record Letters(Map<String, Long> onTrial, Map<String, Long> removed) {
+        public static final Letters NONE = new Letters(Map.of(), Map.of());
+    }
+
+    public static Commit read(Cell cell) throws IOException {
+        return Records.read("of a commit", requireNonNull(cell.value()), Commit.class);
+    }
+
+    public Cell toCell() {
+        return new Cell(Cell.Kind.COMMIT.key().toBytes(), Records.toBytes(this));
+    }
+
+    public Commit with(Progress other) {
+        return new Commit(mode, other, marks, outputs, letters);
+    }
+}
