@@ -40,6 +40,7 @@
     <module>bindings/azure-functions/app-settings</module>
     <module>bindings/azure-functions/runtime</module>
     <module>bindings/azure-functions/deployment</module>
+    <module>bindings/rocksdb</module>
     <module>scaler</module>
     <module>cli</module>
     <module>examples/thermostat</module>
@@ -48,6 +49,7 @@
     <module>examples/clickstream</module>
     <module>testing/apps/bindings</module>
     <module>testing/apps/plain</module>
+    <module>testing/apps/rocksdb</module>
     <module>testing/apps/azure</module>
     <module>testing/benchmarks</module>
     <module>deploy/distribution</module>
@@ -239,6 +241,17 @@
   </build>
 
   <profiles>
+    <!-- Kafka Streams and Flink are large, and only one benchmark needs them. -->
+    <profile>
+      <id>nexmark</id>
+      <modules>
+        <module>testing/nexmark/model</module>
+        <module>testing/nexmark/millrace</module>
+        <module>testing/nexmark/kafka-streams</module>
+        <module>testing/nexmark/flink</module>
+        <module>testing/nexmark/driver</module>
+      </modules>
+    </profile>
     <profile>
       <id>quick</id>
       <activation>

@@ -32,12 +32,13 @@ use_jdk() {
 # build_if_stale STAMP MODULES: packages the modules unless STAMP is newer than every source file.
 build_if_stale() {
   local stamp=$1 modules=$2
+  shift 2
   if [ -f "$stamp" ] && [ -z "$(find "$root" \( -name target -o -name node_modules -o -name .git \) -prune -o \
     -type f \( -name pom.xml -o -path '*/src/main/*' -o -path '*/deploy/*' \) -newer "$stamp" -print -quit)" ]; then
     return
   fi
   echo "Building $modules. The first build takes a few minutes." >&2
-  (cd "$root" && bin/mvn --quiet --batch-mode -Dquick --projects "$modules" --also-make package </dev/null >&2)
+  (cd "$root" && bin/mvn --quiet --batch-mode -Dquick --projects "$modules" --also-make "$@" package </dev/null >&2)
   touch "$stamp"
 }
 

@@ -115,6 +115,11 @@
         <artifactId>millrace-state</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-rocksdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

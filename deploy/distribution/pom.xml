@@ -62,6 +62,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-rocksdb</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -72,6 +72,19 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-rocksdb-app</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-messaging-eventhubs</artifactId>
       <scope>test</scope>

@@ -109,7 +109,7 @@ final class Samples {
     private static PartitionSample of(PartitionView partition) {
         PartitionView.Reading ends = partition.ends().orElseThrow();
         return new PartitionSample(
-                ends.last(),
+                ends.last() + partition.joined().events(),
                 ends.at(),
                 partition.settledBacklog(),
                 partition.owner().orElse(""));

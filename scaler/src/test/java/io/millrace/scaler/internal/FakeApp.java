@@ -143,7 +143,16 @@ final class FakeApp implements Source, Target {
                 left -= done;
                 checkpoint(partition, finished[partition] + done);
                 reports.add(new PartitionReport(
-                        "work", "" + partition, finished[partition], last[partition], null, null, fault, 0, slow));
+                        "work",
+                        "" + partition,
+                        finished[partition],
+                        last[partition],
+                        null,
+                        null,
+                        fault,
+                        0,
+                        slow,
+                        null));
             }
             long done = Math.round(2 * rate) - left;
             Member.Work old = hosts.get(ids.get(host));

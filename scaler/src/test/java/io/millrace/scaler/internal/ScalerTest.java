@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -287,8 +288,8 @@ class ScalerTest {
     @Test
     void anAppWithRoutesOrSchedulesKeepsOneInstanceUnlessTheMinimumIsSetToZero() throws Exception {
         app = new FakeApp(4);
-        app.ledger.publish(
-                new PublishedFunction("app", "work", "", FakeApp.GROUP, false, null, "the app has HTTP routes", null));
+        app.ledger.publish(new PublishedFunction(
+                "app", "work", "", FakeApp.GROUP, false, null, "the app has HTTP routes", null, List.of(), List.of()));
         app.runFor(300);
         assertThat(app.counts).containsOnly(1);
         assertThat(app.reason()).contains("HTTP routes");
@@ -326,7 +327,7 @@ class ScalerTest {
     @Test
     void aTimerWakesTheAppJustBeforeItIsDueAndUnsentOutputsAtOnce() throws Exception {
         app = new FakeApp(2);
-        app.head = new HeadSummary(Commit.Mode.STATE, 600_000L, false, 1, 0, 0);
+        app.head = new HeadSummary(Commit.Mode.STATE, 600_000L, false, 1, 0, 0, null, Map.of());
         app.checkpoint(0, -1);
         app.runFor(588);
         assertThat(app.counts).containsOnly(0);
@@ -336,7 +337,7 @@ class ScalerTest {
         app.head = HeadSummary.of(Commit.Mode.STATE);
         app.runFor(120);
         assertThat(app.instances).isZero();
-        app.head = new HeadSummary(Commit.Mode.STATE, null, true, 1, 0, 0);
+        app.head = new HeadSummary(Commit.Mode.STATE, null, true, 1, 0, 0, null, Map.of());
         app.checkpoint(0, -1);
         app.runFor(12);
         assertThat(app.reason()).contains("committed outputs to send");
@@ -345,8 +346,9 @@ class ScalerTest {
     @Test
     void anAppHasEnoughInstancesForItsStateOrNone() throws Exception {
         app = new FakeApp(8);
-        app.ledger.publish(new PublishedFunction("app", "work", "", FakeApp.GROUP, false, null, null, 1000L));
-        app.head = new HeadSummary(Commit.Mode.STATE, null, false, 1, 250, 0);
+        app.ledger.publish(new PublishedFunction(
+                "app", "work", "", FakeApp.GROUP, false, null, null, 1000L, List.of(), List.of()));
+        app.head = new HeadSummary(Commit.Mode.STATE, null, false, 1, 250, 0, null, Map.of());
         for (int partition = 0; partition < 8; partition++) {
             app.checkpoint(partition, -1);
         }

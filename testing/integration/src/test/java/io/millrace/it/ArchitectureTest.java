@@ -35,6 +35,7 @@ class ArchitectureTest {
             state       | api common spi store engine
             host        | api common spi access store engine state
             functions   | api common spi access store engine state host
+            rocksdb     | state
             amqp        | common access
             capture     | api
             client      | common access amqp

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 class BlobTest extends Deployment {
     @Test
     void theGeofenceExamplePicksUpNewFencesWithoutARestartAndShowsItsMetrics() throws IOException {
-        startHub("positions:1", "crossings:1");
+        startHub("positions:1", "crossings:1", "permits:1", "alarms:1");
         useAzurite();
         String fences = Files.readString(Path.of(Child.inProject("examples/geofence/fences.json")));
         blobs(storage).put("reference/fences.json", BinaryData.fromString(fences), null);
@@ -73,8 +73,13 @@ class BlobTest extends Deployment {
         assertThat(metrics)
                 .contains(
                         "millrace_events_total" + labels + " "
-                                + tail("positions").size() + ".0",
+                                + (tail("positions").size() - 1) + ".0",
                         "millrace_dead_letters_total" + labels + " 1.0",
+                        "millrace_state_keys" + labels + " 1.0",
+                        "millrace_commits_seconds_count" + labels,
+                        "millrace_late_events_total" + labels,
+                        "millrace_timers_fired_total" + labels,
+                        "millrace_state_size_bytes" + labels,
                         "millrace_backlog_events" + labels + " 0.0",
                         "millrace_handovers_total{app=\"geofence\",function=\"watch\",kind=\"gained\",partition=\"0\"} 1.0");
         for (String file : List.of("alerts.yaml", "grafana-dashboard.json")) {

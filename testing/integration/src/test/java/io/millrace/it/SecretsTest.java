@@ -39,8 +39,9 @@ class SecretsTest extends Deployment {
     void plant() throws Exception {
         Certificate certificate = Certificate.forHost("localhost", folder);
         FakeEntra entra = owned(new FakeEntra(certificate));
-        startHubFrom("{\"rules\": [{\"name\": \"own\", \"key\": \"right-" + WORD
-                + "\", \"rights\": [\"Manage\"]}], \"hubs\": [{\"name\": \"positions\"}, {\"name\": \"crossings\"}]}");
+        startHubFrom(
+                "{\"rules\": [{\"name\": \"own\", \"key\": \"right-" + WORD
+                        + "\", \"rights\": [\"Manage\"]}], \"hubs\": [{\"name\": \"positions\"}, {\"name\": \"crossings\"}, {\"name\": \"permits\"}, {\"name\": \"alarms\"}]}");
         connection = connection.replace("YOUR_KEY", "right-" + WORD);
         useAzurite();
         working = new HashMap<>(entra.authority());

@@ -72,7 +72,7 @@ class SensorsTest extends Deployment {
         connection = runner.awaitLine("^MILLRACE_CONNECTION=(.*)").group(1);
         runner.awaitLine("silence runs on");
         send(Stream.of("beat"), "heartbeats", "--key", "boiler");
-        runner.awaitLine("0 instances: There is nothing to do");
+        runner.awaitLine("0 instances\\. There is nothing to do");
         runner.awaitLine("A timer or a window of silence is due");
         eventually(() -> !tail("alarms").isEmpty());
         runner.terminate();

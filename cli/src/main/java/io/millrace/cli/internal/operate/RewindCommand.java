@@ -68,7 +68,8 @@ public final class RewindCommand extends FunctionCommand {
         PartitionedLog log = session.log(target.function(), true);
         Map<String, Place> destinations =
                 destinations(session.loop().submit(log::layout).join().partitions());
-        Operator operator = new Operator(session.hostEnvironment(), target.function(), log);
+        Operator operator =
+                new Operator(session.hostEnvironment(), target.function(), input -> session.log(input, true));
         PartitionedLog onlooker = session.log(target.function(), false);
         boolean stateful = session.loop().submit(operator::hasState).join();
         if (stateful == (state == null)) {

@@ -7,7 +7,6 @@ import io.millrace.cli.internal.session.Terminal;
 import io.millrace.common.internal.Failures;
 import io.millrace.common.internal.Problem;
 import io.millrace.host.internal.operator.Operator;
-import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.view.FunctionView;
 import io.millrace.host.internal.view.PartitionView;
 import io.millrace.scaler.internal.targets.Target;
@@ -32,7 +31,8 @@ public final class SkipCommand extends FunctionCommand {
 
     @Override
     int run(Target target, Session session, Terminal terminal) throws IOException, InterruptedException {
-        PartitionedLog log = session.log(target.function(), true);
+        Operator operator =
+                new Operator(session.hostEnvironment(), target.function(), input -> session.log(input, true));
         FunctionView function = session.reader(target.app().app()).readAll().functions().stream()
                 .filter(view -> view.name().equals(target.name()))
                 .findFirst()
@@ -47,7 +47,7 @@ public final class SkipCommand extends FunctionCommand {
         if (!consent.given(terminal)) {
             return 0;
         }
-        Operator operator = new Operator(session.hostEnvironment(), target.function(), log);
+
         session.loop()
                 .submit(() -> operator.skip(
                         blocked.id(),

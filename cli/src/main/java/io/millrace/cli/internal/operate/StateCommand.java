@@ -184,7 +184,7 @@ public final class StateCommand {
                             "This removes '%s' from every key of %s. A running build that has it may store it again, so pause that first.%n",
                             name, chosen.name());
             if (consent.given(terminal)) {
-                Operator operator = new Operator(session.hostEnvironment(), chosen, session.log(chosen, true));
+                Operator operator = new Operator(session.hostEnvironment(), chosen, input -> session.log(input, true));
                 session.loop().submit(() -> operator.drop(name)).join();
                 terminal.out().println("Dropped.");
             }

@@ -1,49 +1,72 @@
 package io.millrace.examples.geofence;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.millrace.api.BlobInput;
 import io.millrace.api.Event;
 import io.millrace.api.EventHubOutput;
 import io.millrace.api.EventHubTrigger;
-import io.millrace.api.Ordering;
-import io.millrace.api.PartitionRevoked;
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.enterprise.event.Observes;
+import io.millrace.api.OnTimer;
+import io.millrace.api.Output;
+import io.millrace.api.State;
+import io.millrace.api.Stateful;
+import io.millrace.api.Timer;
+import io.millrace.api.Timers;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Vehicles run in parallel, and each one's fixes in order, which is what tells entering from leaving. */
-@ApplicationScoped
+/** Joins each vehicle's positions with its permits. The two hubs are read in step, so a permit counts for the positions that were sent after it. */
+@Stateful(name = "watch")
 public class Geofence {
-    /** By partition and then vehicle, the fences that it was last inside. */
-    private final Map<String, Map<String, Set<String>>> inside = new ConcurrentHashMap<>();
+    private static final Duration OUT_WITHOUT_PERMIT = Duration.ofMinutes(30);
 
-    /** Each crossing takes its fix's key, so a vehicle's crossings stay in order too. */
-    @EventHubTrigger(value = "positions", ordering = Ordering.KEY)
+    /** The names of the fences that a vehicle was last inside. */
+    record Inside(List<String> fences) {}
+
+    @EventHubTrigger("positions")
     @EventHubOutput("crossings")
-    List<Crossing> watch(Event<Fix> event, @BlobInput("reference/fences.json") List<Fence> fences) {
+    List<Crossing> moved(
+            Event<Fix> event,
+            @BlobInput("reference/fences.json") List<Fence> fences,
+            State<Inside> inside,
+            State<Instant> permitted,
+            Timers timers,
+            @EventHubOutput("alarms") Output<Alarm> alarms) {
         Fix fix = event.body();
-        Set<String> now = fences.stream()
+        List<String> now = fences.stream()
                 .filter(fence -> fence.contains(fix))
                 .map(Fence::name)
-                .collect(Collectors.toSet());
-        Set<String> before = requireNonNullElse(
-                inside.computeIfAbsent(event.partition(), unused -> new ConcurrentHashMap<>())
-                        .put(fix.vehicle(), now),
-                Set.of());
+                .toList();
+        List<String> before = inside.get().map(Inside::fences).orElse(List.of());
+        inside.set(new Inside(now));
+        Optional<Instant> permit = permitted.get().filter(event.enqueuedTime()::isBefore);
+        if (!now.isEmpty()) {
+            timers.cancel("out");
+        } else if (!before.isEmpty() && permit.isPresent()) {
+            timers.at("out", permit.get());
+        } else if (!before.isEmpty()) {
+            alarms.add(new Alarm(fix.vehicle(), Alarm.Cause.LEFT_WITHOUT_PERMIT));
+            timers.set("out", OUT_WITHOUT_PERMIT);
+        }
         return Stream.concat(before.stream(), now.stream())
                 .filter(fence -> before.contains(fence) != now.contains(fence))
                 .map(fence -> new Crossing(fix.vehicle(), fence, now.contains(fence)))
                 .toList();
     }
 
-    /** Another instance will see these vehicles move, so what we know of them would go stale. */
-    void forget(@Observes PartitionRevoked revoked) {
-        inside.remove(revoked.partition());
+    /** A vehicle that is out already gets the new time. */
+    @EventHubTrigger("permits")
+    void permit(Permit permit, State<Inside> inside, State<Instant> permitted, Timers timers) {
+        permitted.set(permit.until());
+        if (inside.get().filter(last -> last.fences().isEmpty()).isPresent()) {
+            timers.at("out", permit.until());
+        }
+    }
+
+    @OnTimer("out")
+    @EventHubOutput("alarms")
+    Alarm outTooLong(Timer timer) {
+        return new Alarm(timer.key(), Alarm.Cause.OUT_TOO_LONG);
     }
 }

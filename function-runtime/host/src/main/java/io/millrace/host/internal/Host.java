@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +53,11 @@ public final class Host {
     private boolean stopping;
 
     public Host(Environment env, Engine engine, HostOptions options, List<HostedFunction> functions) {
-        refuseSharedGroups(functions.stream().collect(Collectors.toMap(HostedFunction::name, HostedFunction::trigger)));
+        refuseSharedGroups(functions.stream()
+                .collect(Collectors.toMap(
+                        HostedFunction::name,
+                        function -> Stream.<Trigger>concat(Stream.of(function.trigger()), function.joined().stream())
+                                .toList())));
         AppRecords app = new AppRecords(env.store(), options.app());
         this.env = env;
         this.engine = engine;
@@ -71,16 +76,27 @@ public final class Host {
     }
 
     /** Throws {@link IllegalArgumentException} if two of the functions would read one consumer group. */
-    public static void refuseSharedGroups(Map<String, Trigger> byFunction) {
+    public static void refuseSharedGroups(Map<String, List<Trigger>> byFunction) {
         Map<String, String> byGroup = new HashMap<>();
-        new TreeMap<>(byFunction).forEach((function, trigger) -> {
-            String other = trigger instanceof PartitionedLog
-                    ? byGroup.put(trigger.group().path(), function)
-                    : null;
-            if (other != null) {
+        new TreeMap<>(byFunction).forEach((function, triggers) -> {
+            if (triggers.stream()
+                            .map(trigger -> trigger.group().hub().toLowerCase(Locale.ROOT))
+                            .distinct()
+                            .count()
+                    < triggers.size()) {
                 throw new IllegalArgumentException(
-                        "The functions %s and %s both read %s, so each would see only some of the events. Give one of them another consumerGroup."
-                                .formatted(other, function, trigger.group()));
+                        function
+                                + " has two triggers on hubs of one name. Join different hubs, or take all of a hub's events in one method.");
+            }
+            for (Trigger trigger : triggers) {
+                String other = trigger instanceof PartitionedLog
+                        ? byGroup.put(trigger.group().path(), function)
+                        : null;
+                if (other != null) {
+                    throw new IllegalArgumentException(
+                            "The functions %s and %s both read %s, so each would see only some of the events. Give one of them another consumerGroup."
+                                    .formatted(other, function, trigger.group()));
+                }
             }
         });
     }

@@ -12,9 +12,12 @@ import io.millrace.common.internal.Problem;
 import io.millrace.eventhub.internal.Connections;
 import io.millrace.functions.internal.app.AppHost;
 import io.millrace.host.internal.HostHealth;
+import io.millrace.host.internal.function.Held;
 import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.records.AppRecords;
 import io.millrace.host.internal.records.DeadLetters;
+import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.source.internal.HubEvent;
 import io.millrace.source.internal.HubSink;
 import io.millrace.store.Store;
@@ -25,7 +28,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,8 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The app under test: its host, and the hubs that it uses. */
@@ -129,24 +133,32 @@ public class LocalApp {
     private Optional<String> unfinished() {
         Optional<HostHealth> health = host.health().map(CompletableFuture::join);
         for (HostedFunction function : host.hosted()) {
-            Map<String, Long> finished = new HashMap<>();
-            health.orElseThrow()
-                    .partitions()
-                    .getOrDefault(function.name(), List.of())
-                    .forEach(held -> finished.put(
-                            held.report().partition(),
-                            held.figures().busy()
-                                    ? Long.MIN_VALUE
-                                    : held.report().finished()));
-            for (var end : ends(function.group().hub()).entrySet()) {
-                if (finished.getOrDefault(end.getKey(), Long.MIN_VALUE) < end.getValue()) {
-                    return Optional.of("%s has not caught up in partition %s. %s"
-                            .formatted(
-                                    function.name(),
-                                    end.getKey(),
-                                    health.orElseThrow().faults().stream()
-                                            .map(Problem::text)
-                                            .collect(joining(" "))));
+            List<Held> held = health.orElseThrow().partitions().getOrDefault(function.name(), List.of());
+            for (Group group : Stream.concat(
+                            Stream.of(function.group()),
+                            function.joined().stream().map(PartitionedLog::group))
+                    .toList()) {
+                Map<String, Long> finished = held.stream()
+                        .filter(partition -> !partition.figures().busy())
+                        .collect(Collectors.toMap(
+                                partition -> partition.report().partition(),
+                                partition -> partition
+                                        .figures()
+                                        .joined()
+                                        .getOrDefault(
+                                                group.place(),
+                                                partition.report().finished())));
+                for (var end : ends(group.hub()).entrySet()) {
+                    if (finished.getOrDefault(end.getKey(), Long.MIN_VALUE) < end.getValue()) {
+                        return Optional.of("%s has not caught up in partition %s of '%s'. %s"
+                                .formatted(
+                                        function.name(),
+                                        end.getKey(),
+                                        group.hub(),
+                                        health.orElseThrow().faults().stream()
+                                                .map(Problem::text)
+                                                .collect(joining(" "))));
+                    }
                 }
             }
         }

@@ -30,6 +30,8 @@ import picocli.CommandLine.Command;
             FailuresBenchmark.class,
             LettersBenchmark.class,
             CommitsBenchmark.class,
+            MovesBenchmark.class,
+            LargeStateBenchmark.class,
             Soak.class
         })
 public final class Bench implements Callable<Integer> {

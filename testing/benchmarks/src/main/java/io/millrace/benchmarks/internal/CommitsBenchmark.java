@@ -155,7 +155,8 @@ final class CommitsBenchmark implements Callable<Integer> {
                     count.set(count.orElse(0L) + 1);
                     return completedFuture(true);
                 })
-                .committing(new Effects(List.of(), Optional.of(definition), new StateMemory(1 << 30), Effects.ANY));
+                .committing(new Effects(
+                        List.of(), List.of(), Optional.of(definition), new StateMemory(1 << 30), Effects.ANY));
     }
 
     private static Figures await(Host host, Predicate<Figures> wanted) throws InterruptedException {

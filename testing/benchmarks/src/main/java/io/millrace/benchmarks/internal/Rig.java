@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The processes of a soak: a hub, Azurite, and {@code millrace run}, which reaches both through relays that can be cut. */
@@ -40,6 +41,10 @@ final class Rig implements AutoCloseable {
                         folder.toString(),
                         "JOURNAL_CALL_TIME",
                         "1ms",
+                        "MILLRACE_FUNCTIONS_FIRST_STAGE_ENABLED",
+                        "true",
+                        "MILLRACE_FUNCTIONS_SECOND_STAGE_ENABLED",
+                        "true",
                         "MILLRACE_FUNCTIONS_JOURNALED_ENABLED",
                         "true",
                         // Gives an instance a capacity that the load can exceed without taking the whole machine.
@@ -66,18 +71,23 @@ final class Rig implements AutoCloseable {
                 .toList();
     }
 
-    /** Whether {@code millrace status --check} finds no problem. It reaches the hub and the store directly. */
+    /** Whether {@code millrace status --check} finds no problem. */
     boolean statusIsGreen() {
+        return directly("status", "--check").awaitExit() == 0;
+    }
+
+    /** What the pipeline's second stage has committed as its total. */
+    long counted() {
+        Child command = directly("state", "get", "second-stage", "all");
+        command.awaitExit();
+        Matcher total = Pattern.compile("\"total\" *: *(\\d+)").matcher(command.output());
+        return total.find() ? Long.parseLong(total.group(1)) : 0;
+    }
+
+    /** Runs a command that reaches the hub and the store without the relays. */
+    private Child directly(String... arguments) {
         return millrace(
-                                Map.of(
-                                        "MILLRACE_CONNECTION",
-                                        connection,
-                                        "MILLRACE_STORAGE",
-                                        azurite.connectionString()),
-                                "status",
-                                "--check")
-                        .awaitExit()
-                == 0;
+                Map.of("MILLRACE_CONNECTION", connection, "MILLRACE_STORAGE", azurite.connectionString()), arguments);
     }
 
     void killHub() {
@@ -108,7 +118,11 @@ final class Rig implements AutoCloseable {
                 "--port",
                 Integer.toString(hubPort),
                 "--hub",
-                "events:" + Stage.PARTITIONS);
+                "events:" + Stage.PARTITIONS,
+                "--hub",
+                "orders:" + Stage.PARTITIONS,
+                "--hub",
+                "counts:2");
     }
 
     private static Child millrace(Map<String, String> environment, String... arguments) {

@@ -66,7 +66,8 @@ final class Soak implements Callable<Integer> {
                 List<String> violations = awaitHistory(rig, waves, scratch.path());
                 violations.stream().limit(20).forEach(violation -> Bench.print("%s", violation));
                 boolean flat = reportFootprints();
-                return violations.isEmpty() && flat ? 0 : 1;
+                boolean exact = awaitTotal(rig, waves.orders());
+                return violations.isEmpty() && flat && exact ? 0 : 1;
             } finally {
                 Path log = Files.writeString(
                         Path.of(Child.inProject("testing/benchmarks/target/soak.log")), rig.runner.output());
@@ -156,6 +157,17 @@ final class Soak implements Callable<Integer> {
                 calls.duplicates(),
                 violations.size());
         return violations;
+    }
+
+    private static boolean awaitTotal(Rig rig, long stored) throws InterruptedException {
+        Instant deadline = Instant.now().plus(CATCH_UP);
+        long counted;
+        do {
+            Thread.sleep(Duration.ofSeconds(15));
+            counted = rig.counted();
+        } while (counted < stored && Instant.now().isBefore(deadline));
+        Bench.print("The two-stage pipeline counted %,d of %,d events.", counted, stored);
+        return counted == stored;
     }
 
     private static Map<String, Long> nextEvents(List<FleetHistory.Checkpointed> checkpoints) {

@@ -19,7 +19,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Stands between hosts and Azurite, to count their calls and see each checkpoint that is stored. */
+/** Stands between hosts and Azurite, to count their calls and see each checkpoint that is stored for the hub {@code events}. */
 final class StorageTap implements AutoCloseable {
     private final EventLoop loop = new EventLoop();
     private final Vertx vertx = loop.vertx();
@@ -81,7 +81,9 @@ final class StorageTap implements AutoCloseable {
                         }))
                 .compose(response -> response.body().compose(body -> {
                     String number = request.getHeader("x-ms-meta-sequencenumber");
-                    if (number != null && response.statusCode() / 100 == 2) {
+                    if (number != null
+                            && response.statusCode() / 100 == 2
+                            && request.uri().contains("events")) {
                         stored(String.valueOf(request.path()), Long.parseLong(number), asked);
                     }
                     request.response()

@@ -6,9 +6,11 @@ import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.client.internal.ClientOptions;
 import io.millrace.client.internal.HubClient;
+import io.millrace.common.internal.Bugs;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,6 +26,7 @@ final class Waves implements AutoCloseable {
     private final HubClient client;
     private final long began = System.nanoTime();
     private final AtomicLong accepted = new AtomicLong();
+    private final SplittableRandom random = new SplittableRandom(1);
     private volatile boolean stopped;
 
     Waves(String connection) {
@@ -42,9 +45,18 @@ final class Waves implements AutoCloseable {
 
     /** How many events each partition holds. */
     Map<String, Long> lengths() {
+        return lengths("events");
+    }
+
+    /** How many events the pipeline has to count. */
+    long orders() {
+        return lengths("orders").values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private Map<String, Long> lengths(String hub) {
         return partitions()
                 .collect(Collectors.toMap(
-                        id -> id, id -> client.partition("events", id).join().lastSequenceNumber() + 1));
+                        id -> id, id -> client.partition(hub, id).join().lastSequenceNumber() + 1));
     }
 
     @Override
@@ -58,6 +70,11 @@ final class Waves implements AutoCloseable {
             partitions()
                     .forEach(id -> client.sendToPartition("events", id, Collections.nCopies(batch, EVENT))
                             .thenRun(() -> accepted.addAndGet(batch)));
+            // What counts is what the hub holds in the end, whatever it answers now.
+            Bugs.whenDone(
+                    client.send("orders", "customer-" + random.nextInt(100), Collections.nCopies(batch, EVENT))
+                            .exceptionally(lost -> null),
+                    sent -> {});
             loop.schedule(STEP, this::step);
         }
     }

@@ -75,7 +75,7 @@ final class Chains implements Pipeline.Method {
             inWindow.set(inWindow.orElse(0L) + 1);
             byte[] noise = new byte[world.random.nextInt(padding + 1)];
             world.random.nextBytes(noise);
-            recent.put(event.sequenceNumber(), noise);
+            recent.put(event.enqueuedTime().toEpochMilli(), noise);
             scope.set("quiet", QUIET);
             what = Pipeline.text(event);
             count = recent.size();
@@ -98,7 +98,7 @@ final class Chains implements Pipeline.Method {
     /** {@code inOrder} says that no call has been redriven, so that each event counted at its enqueued time. */
     void check(History history, boolean inOrder) {
         Map<String, List<String>> seen = pipeline.seen();
-        pipeline.input.sent().stream()
+        pipeline.sent().stream()
                 .collect(Collectors.groupingBy(event -> event.key, TreeMap::new, Collectors.toList()))
                 .forEach((key, events) -> {
                     List<Link> links = seen.getOrDefault(key, List.of()).stream()

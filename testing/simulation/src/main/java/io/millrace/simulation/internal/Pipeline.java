@@ -20,8 +20,9 @@ import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.GroupRecords;
 import io.millrace.host.internal.records.HeadRecords;
-import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.records.Redrive;
+import io.millrace.host.internal.view.FunctionView;
+import io.millrace.spi.Sink;
 import io.millrace.state.internal.keys.Change;
 import io.millrace.state.internal.keys.Scope;
 import io.millrace.state.internal.keys.StateMemory;
@@ -29,18 +30,22 @@ import io.millrace.state.internal.model.Definition;
 import io.millrace.state.internal.time.Windows;
 import io.millrace.state.internal.values.Declaration;
 import io.millrace.state.internal.values.StateType;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A function with state from one hub to another, and a second function that reads what it sends. A test may set its fields before it starts a host. */
@@ -50,7 +55,9 @@ final class Pipeline {
     static final Group INPUT = new Group("ns", "In", "$Default");
     static final Group OUTPUT = new Group("ns", "Out", "$Default");
 
-    private static final ObjectMapper JSON = StateType.mapper(new ObjectMapper());
+    static final Group JOINED = new Group("ns", "Joined", "$Default");
+
+    static final ObjectMapper JSON = StateType.mapper(new ObjectMapper());
 
     /** What the first function does in one call of a method. */
     interface Method {
@@ -58,6 +65,7 @@ final class Pipeline {
     }
 
     final SimulatedHub input;
+    final SimulatedHub joined;
     final SimulatedHub output;
     final SimulatedOutputs.Manners manners = new SimulatedOutputs.Manners();
     List<Declaration> states = List.of();
@@ -72,6 +80,15 @@ final class Pipeline {
     Duration grace = Duration.ZERO;
     long stateBytes = 64 << 20;
     boolean readerCommits;
+    /** Whether the first function reads {@link #joined} too. */
+    boolean joins;
+
+    /** Says for each host that starts whether it keeps state on disk. */
+    BooleanSupplier onDisk = () -> false;
+
+    @Nullable
+    SecondStage secondStage;
+
     Method method = (kind, event, scope, emit) -> {};
     Supplier<Duration> callTime = () -> Duration.ZERO;
     Supplier<Duration> readTime = () -> Duration.ZERO;
@@ -84,7 +101,11 @@ final class Pipeline {
         this.sim = sim;
         this.input = new SimulatedHub(sim.world, inputs);
         this.output = new SimulatedHub(sim.world, outputs);
-        sim.others = machine -> List.of(first(machine), reader(machine));
+        this.joined = new SimulatedHub(sim.world, inputs);
+        sim.others = machine -> Stream.concat(
+                        Stream.of(first(machine), reader(machine)),
+                        Stream.ofNullable(secondStage).map(stage -> stage.on(machine)))
+                .toList();
     }
 
     static String text(Incoming event) {
@@ -104,6 +125,27 @@ final class Pipeline {
         return input.send(partition, key, EventEncoder.event(null, body.getBytes(UTF_8), null, Map.of()));
     }
 
+    SentEvent sendJoined(String key, String body) {
+        return joined.send(
+                KeyHash.partition(key, joined.partitions()),
+                key,
+                EventEncoder.event(null, body.getBytes(UTF_8), null, Map.of()));
+    }
+
+    /** All that the first function is to read, in order of time. */
+    List<SentEvent> sent() {
+        return Stream.concat(input.sent().stream(), joined.sent().stream())
+                .sorted(Comparator.comparing(event -> event.wire.enqueuedTime()))
+                .toList();
+    }
+
+    /** With a disk, the heap holds so little that keys keep leaving it. */
+    StateMemory newMemory() {
+        return onDisk.getAsBoolean()
+                ? new StateMemory(16_000, new StateMemory.Disk(folder -> new MemoryTable(), Path.of("")))
+                : new StateMemory(stateBytes);
+    }
+
     /** The bodies of the events that the reader has been called for, however often, by key and in their order. */
     Map<String, List<String>> seen() {
         return read.values().stream()
@@ -115,7 +157,9 @@ final class Pipeline {
 
     /** Whether both functions have checkpointed all events, and nothing is left to send or to fire. */
     boolean isIdle() {
-        return isIdle(input, INPUT) && isIdle(output, OUTPUT);
+        return isIdle(input, INPUT)
+                && isIdle(output, OUTPUT)
+                && (secondStage == null || isIdle(secondStage.rekeyed, SecondStage.REKEYED));
     }
 
     List<DeadLetter> letters() {
@@ -135,10 +179,24 @@ final class Pipeline {
     }
 
     Optional<JsonNode> committed(String key) {
-        return stored(() -> new StoredState(sim.store.records, PublishedFunction.of(sim.app, FIRST, INPUT))
+        return stored(() -> new StoredState(
+                        sim.store.records,
+                        sim.appLedger().functions().stream()
+                                .filter(function -> function.name().equals(FIRST))
+                                .findFirst()
+                                .orElseThrow())
                 .get(Integer.toString(KeyHash.partition(key, input.partitions())), key)
                 .map(JsonNode::toString)
                 .map(json -> stored(() -> JSON.readTree(json))));
+    }
+
+    /** What {@code millrace status} would find of the first function. */
+    FunctionView status() {
+        Map<String, SimulatedHub> hubs = Map.of(INPUT.hub(), input, JOINED.hub(), joined, OUTPUT.hub(), output);
+        return sim.status(group -> hubs.getOrDefault(group.hub(), sim.hub)).functions().stream()
+                .filter(function -> function.name().equals(FIRST))
+                .findFirst()
+                .orElseThrow();
     }
 
     Operator operator() {
@@ -161,21 +219,29 @@ final class Pipeline {
             return checkpoint != null
                     && checkpoint.backlog(0, hub.lastNumber(partition)) == 0
                     && (checkpoint.head() == null
-                            || (!checkpoint.head().unsent() && checkpoint.head().wakeAt() == null));
+                            || (!checkpoint.head().unsent()
+                                    && checkpoint.head().wakeAt() == null
+                                    && checkpoint.head().joined().values().stream()
+                                            .allMatch(finished -> finished == joined.lastNumber(partition))));
         });
     }
 
     private HostedFunction first(Machine machine) {
-        SimulatedOutputs sink = new SimulatedOutputs(sim.world, output, OUTPUT.hub(), machine, manners);
+        SimulatedOutputs sink = new SimulatedOutputs(sim.world, output, OUTPUT, machine, manners);
+        Optional<SimulatedOutputs> rekeying = Optional.ofNullable(secondStage)
+                .map(stage -> new SimulatedOutputs(sim.world, stage.rekeyed, SecondStage.REKEYED, machine, manners));
         Definition.TimeReader time =
                 event -> Instant.ofEpochMilli(Long.parseLong(text(event).split(" ", -1)[0]));
         Definition definition = new Definition(
-                List.of(new Definition.Input(
-                        INPUT.hub(),
-                        FunctionPolicy.Key.OF_THE_PARTITION,
-                        eventTime ? time : null,
-                        windows != null,
-                        takesLate)),
+                Stream.of(INPUT, JOINED)
+                        .limit(joins ? 2 : 1)
+                        .map(group -> new Definition.Input(
+                                group.hub(),
+                                FunctionPolicy.Key.OF_THE_PARTITION,
+                                eventTime ? time : null,
+                                windows != null,
+                                takesLate))
+                        .toList(),
                 states.stream().map(declared -> new StateType(declared, JSON)).toList(),
                 timers,
                 windows,
@@ -195,11 +261,21 @@ final class Pipeline {
                                 sink,
                                 SimulatedOutputs.Item.of(event.partitionKey().orElseThrow(), body)));
             }
+            rekeying.filter(unused -> change.method() == Change.Method.TRIGGER)
+                    .ifPresent(hub -> call.emit(
+                            hub,
+                            SimulatedOutputs.Item.of(
+                                    SecondStage.keyOf(event.partitionKey().orElseThrow()), text(event))));
             return machine.after(callTime.get());
         };
         return HostedFunction.plain(byKey(FIRST), input.logFor(machine, INPUT), handler)
                 .committing(new Effects(
-                        List.of(sink), Optional.of(definition), new StateMemory(stateBytes), Effects.LEARN));
+                        joins ? List.of(joined.logFor(machine, JOINED)) : List.of(),
+                        Stream.<Sink.Durable<?>>concat(Stream.of(sink), rekeying.stream())
+                                .toList(),
+                        Optional.of(definition),
+                        newMemory(),
+                        Effects.LEARN));
     }
 
     private HostedFunction reader(Machine machine) {
@@ -211,11 +287,12 @@ final class Pipeline {
                     read.put((Long.parseLong(event.partition()) << 32) + event.sequenceNumber(), event);
                 }));
         return readerCommits
-                ? plain.committing(new Effects(List.of(), Optional.empty(), new StateMemory(stateBytes), Effects.ANY))
+                ? plain.committing(
+                        new Effects(List.of(), List.of(), Optional.empty(), new StateMemory(stateBytes), Effects.ANY))
                 : plain;
     }
 
-    private FunctionPolicy byKey(String name) {
+    FunctionPolicy byKey(String name) {
         return new FunctionPolicy(
                 name,
                 Ordering.KEY,

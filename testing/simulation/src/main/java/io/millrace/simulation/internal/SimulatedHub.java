@@ -64,6 +64,9 @@ public final class SimulatedHub {
     /** Where each link has asked to start. */
     public final List<StartPosition> starts = new ArrayList<>();
 
+    /** The hubs of its namespace, by name. */
+    Map<String, SimulatedHub> neighbours = Map.of();
+
     private final World world;
     private final List<SentEvent> sent = new ArrayList<>();
     private final Map<String, SentEvent> byId = new HashMap<>();
@@ -207,6 +210,11 @@ public final class SimulatedHub {
                 SimulatedLink link = new SimulatedLink(world, machine, start, listener, newLinksAreSilent);
                 world.after(world.millisBetween(5, 30), () -> attach(link, logs.get(Integer.parseInt(partition))));
                 return link;
+            }
+
+            @Override
+            public Optional<Source> neighbour(Group other) {
+                return Optional.ofNullable(neighbours.get(other.hub())).map(hub -> hub.sourceFor(machine));
             }
         };
     }

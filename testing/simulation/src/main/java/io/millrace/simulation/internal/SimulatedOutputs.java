@@ -6,6 +6,7 @@ import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.HubProperties;
 import io.millrace.amqp.internal.KeyHash;
 import io.millrace.engine.internal.lane.Effect.Answer;
+import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.trigger.NumberedSink;
 import io.millrace.spi.Sink;
 import io.millrace.state.internal.cells.BytesIn;
@@ -38,26 +39,26 @@ final class SimulatedOutputs implements NumberedSink<SimulatedOutputs.Item> {
 
     private final World world;
     private final SimulatedHub hub;
-    private final String name;
+    private final Group group;
     private final Machine machine;
     private final Manners manners;
 
-    SimulatedOutputs(World world, SimulatedHub hub, String name, Machine machine, Manners manners) {
+    SimulatedOutputs(World world, SimulatedHub hub, Group group, Machine machine, Manners manners) {
         this.world = world;
         this.hub = hub;
-        this.name = name;
+        this.group = group;
         this.machine = machine;
         this.manners = manners;
     }
 
     @Override
     public String id() {
-        return name;
+        return group.place();
     }
 
     @Override
     public String hub() {
-        return name;
+        return group.hub();
     }
 
     @Override
@@ -71,9 +72,11 @@ final class SimulatedOutputs implements NumberedSink<SimulatedOutputs.Item> {
     }
 
     @Override
-    public Item numbered(Item item, String partition, String stamp) {
+    public Item numbered(Item item, String partition, String stamp, String time) {
         return new Item(
-                item.key(), EventEncoder.withProperty(item.event(), PROPERTY, stamp), Integer.parseInt(partition));
+                item.key(),
+                EventEncoder.withProperties(item.event(), PROPERTY, stamp, TIME_PROPERTY, time),
+                Integer.parseInt(partition));
     }
 
     @Override
@@ -131,6 +134,6 @@ final class SimulatedOutputs implements NumberedSink<SimulatedOutputs.Item> {
 
     @Override
     public String toString() {
-        return "the hub '" + name + "'";
+        return "the hub '" + hub() + "'";
     }
 }

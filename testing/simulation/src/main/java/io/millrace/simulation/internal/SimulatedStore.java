@@ -41,6 +41,7 @@ public final class SimulatedStore {
     private final World world;
     private final History history;
     private final Map<String, Integer> callsByMachine = new HashMap<>();
+    private final Map<String, Long> bytesReadByMachine = new HashMap<>();
     private final List<Callable<?>> delayedCheckpoints = new ArrayList<>();
     private @Nullable Machine delaysCheckpointsOf;
     private boolean down;
@@ -76,6 +77,10 @@ public final class SimulatedStore {
     /** As deleting the container does. */
     public void deleteEverything() {
         records.list("").forEach(entry -> records.delete(entry.name(), Entry.ANY_VERSION));
+    }
+
+    public long bytesReadBy(Machine machine) {
+        return bytesReadByMachine.getOrDefault(machine.name, 0L);
     }
 
     public int callsBy(Machine machine) {
@@ -169,7 +174,9 @@ public final class SimulatedStore {
 
         @Override
         public Optional<byte[]> body(String name) {
-            return counted().body(name);
+            Optional<byte[]> body = counted().body(name);
+            body.ifPresent(bytes -> bytesReadByMachine.merge(machine.name, (long) bytes.length, Long::sum));
+            return body;
         }
 
         @Override

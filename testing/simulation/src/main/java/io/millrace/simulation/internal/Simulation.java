@@ -123,21 +123,22 @@ public final class Simulation {
 
     public Operator operator(String name, SimulatedHub on, Group as) {
         Machine machine = machine("operator");
-        return new Operator(store.environmentOf(machine), PublishedFunction.of(app, name, as), on.logFor(machine, as));
+        return new Operator(
+                store.environmentOf(machine), PublishedFunction.of(app, name, as), input -> on.logFor(machine, as));
     }
 
     /** What {@code millrace status} would find now. */
     public AppView status() {
+        return status(read -> read.equals(SECOND_GROUP) ? secondHub : hub);
+    }
+
+    AppView status(Function<Group, SimulatedHub> hubs) {
         Machine machine = new Machine(world, "status");
         try {
             return new AppReader(
                             store.records,
                             described -> new HubLog(
-                                    machine,
-                                    (described.name().equals("second") ? secondHub : hub).onlooker(),
-                                    described.group(),
-                                    "",
-                                    ""),
+                                    machine, hubs.apply(described.group()).onlooker(), described.group(), "", ""),
                             Runnable::run,
                             app)
                     .readAll();

@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiPredicate;
@@ -74,12 +75,21 @@ public final class StateRun {
         List<Fault> menu = chooseKindOfRun();
         IntStream.range(0, random.nextInt(1, 4)).forEach(unused -> fleet.startSomeVersion());
         int keys = random.nextInt(3, 25);
-        for (int i = 0, events = random.nextInt(100, 400); i < events; i++) {
-            String body = "e" + i;
-            world.after(
-                    world.millisBetween(0, LOAD_TIME.toMillis()),
-                    () -> pipeline.send("key-" + random.nextInt(keys), body));
-        }
+        int joinedInTen = pipeline.joins ? random.nextInt(0, 10) : 0;
+        // No two come at once, since two hubs have no order among those.
+        random.longs(0, LOAD_TIME.toMillis())
+                .distinct()
+                .limit(random.nextInt(100, 400))
+                .boxed()
+                .toList()
+                .forEach(at -> world.after(Duration.ofMillis(at), () -> {
+                    String key = "key-" + random.nextInt(keys);
+                    if (random.nextInt(10) < joinedInTen) {
+                        pipeline.sendJoined(key, "e" + at);
+                    } else {
+                        pipeline.send(key, "e" + at);
+                    }
+                }));
         sim.runFor(Duration.ofSeconds(5));
         fleet.play(menu, LOAD_TIME);
         sim.runFor(Duration.ofSeconds(50));
@@ -92,12 +102,18 @@ public final class StateRun {
         }
         sim.history.check(pipeline.letters().isEmpty(), () -> "A redrive left " + pipeline.letters());
         chains.check(sim.history, inOrder);
+        Optional.ofNullable(pipeline.secondStage).ifPresent(stage -> stage.check(sim.history, inOrder));
         checkFiles();
         fleet.checkThatAllHappened();
     }
 
     private List<Fault> chooseKindOfRun() {
         pipeline.readerCommits = random.nextBoolean();
+        pipeline.joins = random.nextInt(3) == 0;
+        pipeline.secondStage = random.nextInt(3) == 0 ? new SecondStage(world, pipeline) : null;
+        pipeline.onDisk = random.nextBoolean() ? () -> false : () -> random.nextInt(4) > 0;
+        world.happened(
+                (pipeline.joins ? "join" : "one hub") + (pipeline.secondStage == null ? "" : " and a second stage"));
         pipeline.callTime = this::someTime;
         pipeline.readTime = this::someTime;
         pipeline.manners.flakiness = random.nextBoolean() ? 0 : 0.1;
@@ -108,7 +124,8 @@ public final class StateRun {
         menu.add(new Fault("crash", this::crash));
         menu.add(new Fault(
                 "hub outage",
-                () -> fleet.anyOf(List.of(pipeline.input, pipeline.output)).goDown(world.millisBetween(500, 20_000))));
+                () -> fleet.anyOf(List.of(pipeline.input, pipeline.joined, pipeline.output))
+                        .goDown(world.millisBetween(500, 20_000))));
         if (random.nextBoolean()) {
             int poison = random.nextBoolean() ? 37 : Integer.MAX_VALUE;
             BiPredicate<Change.Method, Incoming> usual =
@@ -142,7 +159,7 @@ public final class StateRun {
     }
 
     private static Head withEarlyMarks(HeadRecords records, Head head) throws IOException {
-        Commit last = Contents.read(records, head, null).commit().orElse(null);
+        Commit last = Contents.read(records, head).commit().orElse(null);
         return last == null
                 ? head
                 : head.holding(
@@ -152,7 +169,8 @@ public final class StateRun {
                                                 last.progress(),
                                                 new Commit.Marks(last.marks().bySource(), -1, List.of(), 0),
                                                 last.outputs(),
-                                                last.letters())
+                                                last.letters(),
+                                                Map.of())
                                         .toCell()))
                                 .orElseThrow());
     }
@@ -215,7 +233,7 @@ public final class StateRun {
                                     .map(commit ->
                                             requireNonNull(folder.snapshots().get(commit))))
                     .toList()) {
-                Contents.read(entry.getKey(), head, cells -> {});
+                Contents.verify(entry.getKey(), head);
                 head.segments().forEach(segment -> needed.add(segment.name()));
                 head.segments().stream()
                         .filter(segment -> segment.from() < segment.to())

@@ -487,7 +487,7 @@ class PositionTest extends Scenario {
         hubWith(4);
         sim.settings = new HostedFunction.Settings(Start.Fixed.LATEST, true, "", Optional.empty(), Optional.empty());
         sim.send(2000).forEach(sim.hub::excuse);
-        Instance host = sim.startHost();
+        sim.startHost();
         sim.startHost();
         sim.runFor(seconds(10));
         sim.send(200);
@@ -501,7 +501,7 @@ class PositionTest extends Scenario {
         assertThat(sim.appLedger().functions()).hasSize(1);
         assertThat(sim.ledger.reader()).isPresent();
         assertThat(sim.appLedger().live(Live.EMPTY).paused()).containsExactly("work");
-        assertThat(sim.faults(host).toString()).contains("deleted");
+        assertThat(sim.liveHosts()).anyMatch(host -> sim.faults(host).toString().contains("deleted"));
         sim.appLedger().resume("work");
         sim.send(4);
         catchUp();

@@ -74,7 +74,8 @@ class StateFormatTest extends StateScenario {
                         new Commit.Marks(
                                 Map.of("app/first/0/ab/out/1", new Commit.Seen(42, 20454)), 12, List.of(12L, 12L), 3),
                         new Commit.Outputs("ab", Map.of("out/1", 5L), 2, 1),
-                        new Commit.Letters(Map.of("x", 8L), Map.of("y", 2000L))));
+                        new Commit.Letters(Map.of("x", 8L), Map.of("y", 2000L)),
+                        Map.of()));
     }
 
     private void withSessions() {

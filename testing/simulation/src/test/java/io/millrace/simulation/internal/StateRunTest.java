@@ -24,7 +24,16 @@ class StateRunTest {
             happenings.putAll(result.happenings());
         }
         assertThat(happenings)
-                .containsKeys("crash", "freeze", "late request", "late send", "function outage", "redrive", "segment");
+                .containsKeys(
+                        "crash",
+                        "freeze",
+                        "late request",
+                        "late send",
+                        "function outage",
+                        "redrive",
+                        "segment",
+                        "join",
+                        "join and a second stage");
     }
 
     @Test

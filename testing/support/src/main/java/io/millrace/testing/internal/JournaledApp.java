@@ -9,11 +9,24 @@ import java.util.stream.Stream;
 public final class JournaledApp {
     public static final String JAR = Child.inProject("testing/apps/plain/target/quarkus-app/quarkus-run.jar");
 
+    public static final String JAR_WITH_ROCKSDB =
+            Child.inProject("testing/apps/rocksdb/target/quarkus-app/quarkus-run.jar");
+
     private JournaledApp() {}
 
     /** Runs one function, with settings as environment variables, and health on a free loopback port. */
     public static Child start(
             String function, String connection, String storage, Map<String, String> settings, String... javaOptions) {
+        return startFrom(JAR, function, connection, storage, settings, javaOptions);
+    }
+
+    public static Child startFrom(
+            String jar,
+            String function,
+            String connection,
+            String storage,
+            Map<String, String> settings,
+            String... javaOptions) {
         Map<String, String> environment = new HashMap<>(settings);
         environment.putAll(Map.of(
                 "MILLRACE_FUNCTIONS_" + function.replace('-', '_').toUpperCase(Locale.ROOT) + "_ENABLED",
@@ -22,8 +35,9 @@ public final class JournaledApp {
                 connection,
                 "MILLRACE_STORAGE",
                 storage));
-        Stream<String> jar = Stream.of("-jar", JAR);
+
         return Child.java(
-                environment, Stream.concat(Stream.of(javaOptions), jar).toArray(String[]::new));
+                environment,
+                Stream.concat(Stream.of(javaOptions), Stream.of("-jar", jar)).toArray(String[]::new));
     }
 }

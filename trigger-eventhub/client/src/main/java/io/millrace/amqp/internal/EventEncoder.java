@@ -50,8 +50,8 @@ public final class EventEncoder {
         return out.section(Section.DATA).value(body).toBytes();
     }
 
-    /** The same event with one more property, which it must not have yet. */
-    public static byte[] withProperty(byte[] event, String name, String value) {
+    /** The same event with more properties, which it must not have yet: a name, its value, another name, and so on. */
+    public static byte[] withProperties(byte[] event, String... namesAndValues) {
         AmqpReader in = new AmqpReader(event, 0);
         int start = 0;
         Section section = in.section();
@@ -59,7 +59,7 @@ public final class EventEncoder {
             in.skip();
             start = in.position();
         }
-        AmqpWriter out = new AmqpWriter(event.length + name.length() + value.length() + 24).raw(event, 0, start);
+        AmqpWriter out = new AmqpWriter(event.length + 192).raw(event, 0, start);
         int map = out.section(Section.APPLICATION_PROPERTIES).openMap();
         int count = 0;
         int rest = start;
@@ -70,7 +70,10 @@ public final class EventEncoder {
             count = in.moveTo(at).enter();
             out.raw(event, in.position(), rest);
         }
-        out.value(name).value(value).close(map, count + 2);
+        for (String text : namesAndValues) {
+            out.value(text);
+        }
+        out.close(map, count + namesAndValues.length);
         return out.raw(event, rest, event.length).toBytes();
     }
 

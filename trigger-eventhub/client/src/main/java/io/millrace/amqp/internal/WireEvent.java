@@ -46,6 +46,8 @@ public final class WireEvent {
     private final long lastInPartition;
     private int annotationsAt = ABSENT;
     private int contentAt;
+    /** Found when it is first asked for. Threads that race for it find the same. */
+    private @Nullable Instant enqueuedTime;
 
     public WireEvent(byte[] bytes) {
         this(bytes, ABSENT);
@@ -103,7 +105,12 @@ public final class WireEvent {
     }
 
     public Instant enqueuedTime() {
-        return Instant.ofEpochMilli(stamp(ENQUEUED_TIME).longValue());
+        Instant time = enqueuedTime;
+        if (time == null) {
+            time = Instant.ofEpochMilli(stamp(ENQUEUED_TIME).longValue());
+            enqueuedTime = time;
+        }
+        return time;
     }
 
     public Optional<String> partitionKey() {

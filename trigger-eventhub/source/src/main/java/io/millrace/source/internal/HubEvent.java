@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** An event from a hub, as the engine and functions see it. */
 public record HubEvent(String hub, String partition, WireEvent wire) implements Incoming {
     private static final byte[] STAMP = NumberedSink.PROPERTY.getBytes(US_ASCII);
+    private static final byte[] TIME = NumberedSink.TIME_PROPERTY.getBytes(US_ASCII);
 
     @Override
     public byte[] original() {
@@ -80,5 +81,10 @@ public record HubEvent(String hub, String partition, WireEvent wire) implements 
     @Override
     public String toString() {
         return id();
+    }
+
+    @Override
+    public @Nullable String originTime() {
+        return wire.textProperty(TIME);
     }
 }

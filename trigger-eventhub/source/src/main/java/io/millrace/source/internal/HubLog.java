@@ -145,6 +145,11 @@ public final class HubLog implements PartitionedLog {
         return HubKeyRule.ALL;
     }
 
+    @Override
+    public Optional<PartitionedLog> neighbour(Group other) {
+        return source.neighbour(other).map(found -> new HubLog(positions.loop(), found, other, connection, ""));
+    }
+
     Source source() {
         return source;
     }

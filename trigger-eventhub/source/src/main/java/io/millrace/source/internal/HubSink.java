@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -77,8 +78,9 @@ public record HubSink(HubClient client, String hub) implements NumberedSink<HubS
     }
 
     @Override
-    public Item numbered(Item item, String partition, String stamp) {
-        return new Item(item.key(), EventEncoder.withProperty(item.event(), PROPERTY, stamp), partition);
+    public Item numbered(Item item, String partition, String stamp, String time) {
+        return new Item(
+                item.key(), EventEncoder.withProperties(item.event(), PROPERTY, stamp, TIME_PROPERTY, time), partition);
     }
 
     @Override
@@ -149,11 +151,11 @@ public record HubSink(HubClient client, String hub) implements NumberedSink<HubS
 
     /** A number says who sent one event, and would make a reader drop any other that had it. */
     private static Map<String, ?> withoutStamp(Map<String, ?> properties) {
-        if (!properties.containsKey(PROPERTY)) {
+        if (!properties.containsKey(PROPERTY) && !properties.containsKey(TIME_PROPERTY)) {
             return properties;
         }
         Map<String, ?> others = new LinkedHashMap<>(properties);
-        others.remove(PROPERTY);
+        others.keySet().removeAll(Set.of(PROPERTY, TIME_PROPERTY));
         return others;
     }
 }

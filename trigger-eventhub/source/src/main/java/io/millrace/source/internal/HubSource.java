@@ -6,6 +6,7 @@ import io.millrace.amqp.internal.StartPosition;
 import io.millrace.client.internal.HubClient;
 import io.millrace.client.internal.Subscription;
 import io.millrace.host.internal.records.Group;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -33,5 +34,12 @@ public record HubSource(HubClient client, String hub, String group, boolean excl
     public HubLog asLog(String connection, String legacyPrefix) {
         return new HubLog(
                 client.loop(), this, new Group(client.namespace().host(), hub, group), connection, legacyPrefix);
+    }
+
+    @Override
+    public Optional<Source> neighbour(Group other) {
+        return other.namespace().equalsIgnoreCase(client.namespace().host())
+                ? Optional.of(new HubSource(client, other.hub(), other.name(), false))
+                : Optional.empty();
     }
 }

@@ -116,4 +116,9 @@ public abstract class Forwarded implements Incoming {
     public String toString() {
         return id();
     }
+
+    @Override
+    public @Nullable String originTime() {
+        return source.originTime();
+    }
 }

@@ -41,4 +41,9 @@ public interface Incoming extends Event<byte[]> {
     default @Nullable String stamp() {
         return null;
     }
+
+    /** What such an output says of the time of its origin. */
+    default @Nullable String originTime() {
+        return null;
+    }
 }

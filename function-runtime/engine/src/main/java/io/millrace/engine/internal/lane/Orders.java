@@ -22,8 +22,7 @@ final class Orders {
     private final Order keyless = new Order(null);
     private final Map<String, Order> byKey = new HashMap<>();
 
-    // Oldest first, so that the finished prefix keeps moving.
-    private final Queue<Order> ready = new PriorityQueue<>((one, other) -> Long.compare(one.rank, other.rank));
+    private final ReadyOrders ready = new ReadyOrders();
 
     private final Queue<Rest> rests = new PriorityQueue<>((one, other) -> Long.signum(one.until() - other.until()));
     private int waiting;
@@ -63,7 +62,8 @@ final class Orders {
     /** The oldest task that could be called now. */
     @Nullable
     Task next() {
-        return ready.isEmpty() ? null : ready.element().due();
+        Order oldest = ready.oldest();
+        return oldest == null ? null : oldest.due();
     }
 
     /** Takes {@link #next()} and as many more as the limits allow. Their orders are blocked until they are released. */
@@ -188,7 +188,7 @@ final class Orders {
     }
 
     private Order claimReady() {
-        Order order = ready.remove();
+        Order order = ready.removeOldest();
         order.state = Order.State.CALLED;
         return order;
     }

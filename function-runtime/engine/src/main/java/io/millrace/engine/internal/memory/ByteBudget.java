@@ -36,7 +36,7 @@ public final class ByteBudget {
     }
 
     /** What one lane may read ahead, and what it may hold in outputs. */
-    long share() {
+    public long share() {
         return limit / 2 / Math.max(1, lanes.get());
     }
 

@@ -101,9 +101,9 @@ public final class CommitLog {
         return head;
     }
 
-    public CompletableFuture<Contents> read(Contents.@Nullable StateReader state) {
+    public CompletableFuture<Contents> read() {
         Head current = head;
-        return env.threads().bulk().call(() -> Contents.read(records, current, state));
+        return env.threads().bulk().call(() -> Contents.read(records, current));
     }
 
     /**
@@ -128,7 +128,10 @@ public final class CommitLog {
 
     /** The same, in place of all that is stored: on top of the segments and tail of {@code base}. */
     public CompletableFuture<?> replace(Head base, Commit commit, List<Cell> cells) {
-        return write(commit, cells, current -> base);
+        return write(
+                commit,
+                cells,
+                current -> Head.EMPTY.takenBy(current.writer(), current.epoch()).holding(base.segments(), base.tail()));
     }
 
     /** Writes cells that are in order as a segment, for {@link #replace}. The cursor is made and used on another thread. */
@@ -221,6 +224,7 @@ public final class CommitLog {
         }
         return new Head(
                 previous.writer(),
+                content.history(),
                 previous.epoch(),
                 previous.commit() + 1,
                 content.segments(),

@@ -4,12 +4,12 @@ import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.Head;
 import io.millrace.host.internal.records.HeadRecords;
 import io.millrace.state.internal.cells.Cell;
+import io.millrace.state.internal.cells.Segment;
 import io.millrace.state.internal.cells.Segments;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a head holds besides state.
@@ -18,35 +18,29 @@ import org.jspecify.annotations.Nullable;
  * @param unsent the cells of the outputs that may not have been sent, in order
  */
 public record Contents(Optional<Commit> commit, List<Cell> unsent) {
-    private static final int LOADED_AT_ONCE = 1 << 20;
-
-    /** Takes some cells of state, in order of key. */
-    public interface StateReader {
-        void take(List<Cell> cells) throws IOException;
-    }
-
-    /** It blocks. Without a {@code state} reader, it reads only the first file of each segment or little more. */
-    public static Contents read(HeadRecords records, Head head, @Nullable StateReader state) throws IOException {
+    /** It blocks, but reads little more than the first file of each segment. */
+    public static Contents read(HeadRecords records, Head head) throws IOException {
         Segments.Cursor cells = cells(records, head);
         Commit commit = null;
         List<Cell> unsent = new ArrayList<>();
-        Cell cell = cells.next();
-        for (; cell != null && !cell.isState(); cell = cells.next()) {
+        for (Cell cell = cells.next(); cell != null && !cell.isState(); cell = cells.next()) {
             if (cell.kind() == Cell.Kind.COMMIT) {
                 commit = Commit.read(cell);
             } else if (commit != null && !isSent(cell, commit.outputs().sent())) {
                 unsent.add(cell);
             }
         }
-        while (state != null && cell != null) {
-            List<Cell> some = new ArrayList<>();
-            for (long size = 0; cell != null && size < LOADED_AT_ONCE; cell = cells.next()) {
-                some.add(cell);
-                size += cell.size();
-            }
-            state.take(some);
-        }
+
         return new Contents(Optional.ofNullable(commit), unsent);
+    }
+
+    /** Reads every file, and throws if any is missing or damaged. */
+    public static void verify(HeadRecords records, Head head) throws IOException {
+        for (Segment segment : head.segments()) {
+            for (int part = 0; part < segment.parts(); part++) {
+                records.segments().read(segment, part);
+            }
+        }
     }
 
     /** All that are not deleted, in order. */

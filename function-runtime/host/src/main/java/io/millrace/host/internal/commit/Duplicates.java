@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises the copies among one partition's numbered events. It must see the events in their order. */
 public final class Duplicates {
@@ -35,14 +36,13 @@ public final class Duplicates {
         this.missed = marks.missed();
     }
 
-    public boolean isCopy(Incoming event) {
+    /** {@code stamp} is the event's. */
+    public boolean isCopy(Incoming event, @Nullable Stamp stamp) {
         if (event.sequenceNumber() <= through) {
             // An earlier owner has counted it, so the marks would take even an original for a copy.
             return copies.contains(event.sequenceNumber());
         }
-        Stamp stamp = Stamp.of(event);
-        // Another program may have forwarded it with its properties, and then its number counts elsewhere.
-        if (stamp == null || !stamp.source().endsWith(target)) {
+        if (stamp == null || !isForUs(stamp)) {
             return false;
         }
         through = event.sequenceNumber();
@@ -59,6 +59,11 @@ public final class Duplicates {
                 stamp.source(),
                 new Commit.Seen(stamp.number(), event.enqueuedTime().toEpochMilli() / DAY));
         return false;
+    }
+
+    /** Another program may have forwarded an event with its properties, and then its number counts elsewhere. */
+    public boolean isForUs(Stamp stamp) {
+        return stamp.source().endsWith(target);
     }
 
     /** What a successor needs who starts after this sequence number. */

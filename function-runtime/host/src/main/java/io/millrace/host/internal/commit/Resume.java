@@ -19,7 +19,8 @@ public final class Resume {
                     at(checkpoint, List.of()),
                     Commit.Marks.NONE,
                     Commit.Outputs.begin(incarnation),
-                    Commit.Letters.NONE);
+                    Commit.Letters.NONE,
+                    Map.of());
         }
         Commit stored = last.get();
         Checkpoint committed = stored.progress().prefix();
@@ -37,7 +38,8 @@ public final class Resume {
                     at(checkpoint, floors),
                     Commit.Marks.NONE,
                     stored.outputs(),
-                    new Commit.Letters(Map.of(), stored.letters().removed()));
+                    new Commit.Letters(Map.of(), stored.letters().removed()),
+                    stored.joined());
         }
         Commit.Progress progress;
         if (stored.mode() == Commit.Mode.STATE && mode == Commit.Mode.STATE) {
@@ -57,7 +59,7 @@ public final class Resume {
                     : !checkpoint.isAheadOf(committed);
             progress = headIsTheTruth ? stored.progress() : at(checkpoint, List.of());
         }
-        return new Commit(mode, progress, stored.marks(), stored.outputs(), stored.letters());
+        return new Commit(mode, progress, stored.marks(), stored.outputs(), stored.letters(), stored.joined());
     }
 
     /** The progress that a checkpoint tells of. */

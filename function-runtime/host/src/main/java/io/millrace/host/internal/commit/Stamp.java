@@ -18,7 +18,7 @@ public record Stamp(String source, long number) {
     }
 
     /** Null if the event has none that we could have written. */
-    static @Nullable Stamp of(Incoming event) {
+    public static @Nullable Stamp of(Incoming event) {
         String text = event.stamp();
         int cut = text == null || text.length() > MAX_LENGTH ? -1 : text.lastIndexOf('/');
         try {
@@ -28,6 +28,11 @@ public record Stamp(String source, long number) {
         } catch (NumberFormatException foreign) {
             return null;
         }
+    }
+
+    /** The {@code app/function/partition} of its source. */
+    public String sender() {
+        return source.replaceFirst("(/[^/]*){3}$", "");
     }
 
     public String text() {

@@ -13,6 +13,7 @@ import io.millrace.engine.internal.lane.LaneStart;
 import io.millrace.host.internal.commit.CommitLog;
 import io.millrace.host.internal.commit.Duplicates;
 import io.millrace.host.internal.commit.Resume;
+import io.millrace.host.internal.commit.Stamp;
 import io.millrace.host.internal.partition.Delivery;
 import io.millrace.host.internal.partition.Figures;
 import io.millrace.host.internal.partition.Redrives;
@@ -24,6 +25,7 @@ import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.state.internal.keys.Firing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +50,7 @@ final class AtLeastOnce implements Delivery, Redrives {
         this.start = start;
         this.log = log;
         this.committed = committed;
-        this.duplicates = claim.duplicates(committed == null ? Commit.Marks.NONE : committed.marks());
+        this.duplicates = claim.duplicates(claim.hub(), committed == null ? Commit.Marks.NONE : committed.marks());
     }
 
     @Override
@@ -66,6 +68,11 @@ final class AtLeastOnce implements Delivery, Redrives {
                         new LaneStart(start.sequenceNumber(), start.beyond(), start.lettersThrough()),
                         of);
         return lane;
+    }
+
+    @Override
+    public int room() {
+        return lane().room();
     }
 
     @Override
@@ -153,7 +160,7 @@ final class AtLeastOnce implements Delivery, Redrives {
     private List<? extends Incoming> passingCopies(List<? extends Incoming> admitted) {
         List<Incoming> changed = null;
         for (int i = 0; i < admitted.size(); i++) {
-            if (duplicates.isCopy(admitted.get(i))) {
+            if (duplicates.isCopy(admitted.get(i), Stamp.of(admitted.get(i)))) {
                 changed = changed == null ? new ArrayList<>(admitted) : changed;
                 changed.set(i, Forwarded.passed(admitted.get(i)));
             }
@@ -167,7 +174,8 @@ final class AtLeastOnce implements Delivery, Redrives {
                 Resume.at(finished, List.of()),
                 marks,
                 committed == null ? Commit.Outputs.begin(claim.env().newId()) : committed.outputs(),
-                Commit.Letters.NONE);
+                Commit.Letters.NONE,
+                Map.of());
         return (log == null ? claim.openHead(false) : completedFuture(log)).thenCompose(open -> {
             log = open;
             return open.replace(Head.EMPTY, next, List.of()).thenRun(() -> {

@@ -42,8 +42,8 @@ record Claim(HostContext host, LogFunction function, String partition, Fence fen
                 fence::prove);
     }
 
-    Duplicates duplicates(Commit.Marks marks) {
-        return new Duplicates(subject(), hub(), partition, marks);
+    Duplicates duplicates(String hub, Commit.Marks marks) {
+        return new Duplicates(subject(), hub, partition, marks);
     }
 
     /** What a dead letter has kept, as its function gets it. */

@@ -1,8 +1,10 @@
 package io.millrace.host.internal.delivery;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.millrace.common.internal.Bugs;
 import io.millrace.common.internal.Failures;
 import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.LaneRunner;
@@ -11,15 +13,21 @@ import io.millrace.host.internal.commit.Resume;
 import io.millrace.host.internal.env.Faults.Fault;
 import io.millrace.host.internal.env.Timings;
 import io.millrace.host.internal.fleet.Pacer;
-import io.millrace.host.internal.partition.Delivery;
 import io.millrace.host.internal.records.Checkpoint;
 import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.HeadSummary;
+import io.millrace.host.internal.trigger.LogReader;
 import io.millrace.state.internal.cells.Cell;
+import io.millrace.state.internal.cells.Segments;
+import io.millrace.state.internal.keys.Arrival;
 import io.millrace.state.internal.keys.Cut;
+import io.millrace.state.internal.keys.DiskCache;
+import io.millrace.state.internal.keys.Keys;
 import io.millrace.state.internal.values.Value;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -27,18 +35,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Commits one partition: soon when outputs wait, now and then when anything else has changed, and otherwise never. It belongs to the loop. */
 final class Committer {
+    /** What it needs of the partition. */
+    interface Partition {
+        LaneRunner lane();
+
+        LogReader reader(int input);
+
+        void superseded();
+    }
+
+    private final Loaded loaded;
     private final Claim claim;
     private final CommitLog log;
-    private final Intake intake;
-    private final PartitionLedger ledger;
     private final Outgoing outgoing;
-    private final StateNames names;
-    private final LaneRunner lane;
-    private final Delivery.Owner owner;
+    private final PartitionLedger ledger;
+    private final Partition partition;
     private final Fault fault;
     private final Pacer pacer;
     private Commit committed;
     private HeadSummary summary;
+    private HeadSummary.@Nullable Sent sent;
     /** What waits for the next commit to begin, and for the one that has. */
     private @Nullable CompletableFuture<Boolean> next;
 
@@ -48,25 +64,14 @@ final class Committer {
     private Duration commitTime = Duration.ZERO;
     private boolean closed;
 
-    Committer(
-            Claim claim,
-            CommitLog log,
-            Commit start,
-            Intake intake,
-            PartitionLedger ledger,
-            Outgoing outgoing,
-            StateNames names,
-            LaneRunner lane,
-            Delivery.Owner owner) {
-        this.claim = claim;
-        this.log = log;
-        this.committed = start;
-        this.intake = intake;
+    Committer(Loaded loaded, PartitionLedger ledger, Partition partition) {
+        this.loaded = loaded;
+        this.claim = loaded.claim();
+        this.log = loaded.log();
+        this.outgoing = loaded.outgoing();
+        this.committed = loaded.start();
         this.ledger = ledger;
-        this.outgoing = outgoing;
-        this.names = names;
-        this.lane = lane;
-        this.owner = owner;
+        this.partition = partition;
         this.fault = claim.env().faults().aboutPartition(claim.subject());
         this.pacer = new Pacer(claim.loop(), this::step);
         this.summary = ledger.summary(Value.NEVER);
@@ -85,6 +90,11 @@ final class Committer {
         return next;
     }
 
+    /** Whether no commit is under way, and the keys' table has all that was committed. */
+    boolean isAtRest() {
+        return running.isDone();
+    }
+
     /** The checkpoint that mirrors the last commit. */
     Checkpoint checkpoint() {
         return Resume.checkpointOf(committed).withHead(summary());
@@ -97,7 +107,9 @@ final class Committer {
                 committed.outputs().anyUnsent(),
                 summary.keys(),
                 summary.heapBytes(),
-                log.head().storedBytes());
+                log.head().storedBytes(),
+                sent,
+                committed.joinedPositions());
     }
 
     long commits() {
@@ -125,73 +137,126 @@ final class Committer {
     private CompletableFuture<Duration> step() {
         Timings timings = claim.env().timings();
         long began = claim.loop().nanoTime();
+        running = requireNonNullElseGet(next, CompletableFuture::new);
         if (next != null || outgoing.awaitsACommit() || claim.loop().hasElapsed(timings.checkpoint(), cutAt)) {
-            running = requireNonNullElseGet(next, CompletableFuture::new);
             next = null;
             cutAt = began;
-            commit(lane.exclusively(ledger::cut));
-            lane.resume();
+            commit(partition.lane().exclusively(ledger::cut));
+            partition.lane().resume();
+        } else {
+            updateCache(null, List.of());
         }
-        return running.thenApply(unused -> timings.commit().minus(claim.loop().since(began)));
+        return running.thenApply(unused -> needsTheDisk()
+                ? Duration.ZERO
+                : timings.commit().minus(claim.loop().since(began)));
     }
 
     private void commit(PartitionLedger.Moment moment) {
-        Checkpoint prefix = owner.reader()
-                .withGaps(intake.prefix(
-                        moment.unfinished().isEmpty()
-                                ? null
-                                : moment.unfinished().getFirst(),
-                        moment.last()));
-        Commit draft = new Commit(
-                committed.mode(),
-                intake.progress(prefix, moment.unfinished(), moment.last(), moment.time()),
-                intake.duplicates().marks(prefix.sequenceNumber()),
-                outgoing.standing(),
-                moment.letters());
+        Commit draft = draft(moment);
         if (draft.equals(committed)
                 && moment.state() == null
                 && moment.outputs().isEmpty()
                 && !log.hasMerged()) {
-            summary = moment.summary();
-            running.complete(true);
+            noteWhenSent(moment);
+            updateCache(null, List.of());
             return;
         }
-        fault.retry(() -> outgoing.number(moment.outputs(), draft.outputs()), numbered -> {
-            Commit commit =
-                    new Commit(draft.mode(), draft.progress(), draft.marks(), numbered.outputs(), draft.letters());
-            fault.retry(() -> write(commit, moment, numbered.lot()), written -> committed(commit, moment, numbered));
+        fault.retry(() -> outgoing.number(moment.outputs(), moment.through(), draft.outputs()), numbered -> {
+            Commit commit = draft.with(numbered.outputs());
+            fault.retry(() -> write(commit, moment.state(), numbered.lot()), cells -> {
+                committed = commit;
+                commits++;
+                commitTime = commitTime.plus(claim.loop().since(cutAt));
+                outgoing.committed(numbered, moment.outputs());
+                noteWhenSent(moment);
+                Cut state = moment.state();
+                log.tidy(
+                        commit.outputs().sent(),
+                        state == null
+                                ? OptionalLong.empty()
+                                : OptionalLong.of(
+                                        state.totals().keys() + state.totals().entries()));
+                updateCache(state, cells);
+            });
         });
     }
 
-    private CompletableFuture<Boolean> write(Commit commit, PartitionLedger.Moment moment, Lot lot) {
-        Cut state = moment.state();
-        return (state == null ? completedFuture(true) : names.record())
+    private Commit draft(PartitionLedger.Moment moment) {
+        Map<String, Commit.Input> byPlace = new LinkedHashMap<>();
+        List<Input> inputs = loaded.intake().inputs();
+        for (Input input : inputs) {
+            int index = input.source.index();
+            List<Arrival> unfinished = moment.unfinished().stream()
+                    .filter(event -> event.from().index() == index)
+                    .toList();
+            byPlace.put(
+                    input.log.group().place(),
+                    input.standing(
+                            partition.reader(index), unfinished, moment.last().get(index), moment.time()));
+        }
+        Commit.Input first =
+                requireNonNull(byPlace.remove(inputs.getFirst().log.group().place()));
+        return new Commit(
+                committed.mode(), first.progress(), first.marks(), outgoing.standing(), moment.letters(), byPlace);
+    }
+
+    private CompletableFuture<List<Cell>> write(Commit commit, @Nullable Cut state, Lot lot) {
+        return (state == null ? completedFuture(true) : loaded.names().record())
                 .thenCompose(recorded -> claim.env().userCode().call(() -> {
                     List<Cell> cells = lot.toCells();
                     cells.addAll(state == null ? List.of() : state.cells());
-                    return cells;
+                    return Segments.newestOfEach(cells);
                 }))
-                .thenCompose(cells -> log.append(commit, cells))
-                .thenApply(written -> true)
+                .thenCompose(cells -> log.append(commit, cells).thenApply(written -> cells))
                 .whenComplete((written, failure) -> {
                     if (failure != null && Failures.unwrap(failure) instanceof CommitLog.Superseded) {
-                        owner.superseded();
+                        partition.superseded();
                     }
                 });
     }
 
-    private void committed(Commit commit, PartitionLedger.Moment moment, Outgoing.Numbered numbered) {
-        committed = commit;
+    private void noteWhenSent(PartitionLedger.Moment moment) {
         summary = moment.summary();
-        commits++;
-        commitTime = commitTime.plus(claim.loop().since(cutAt));
-        outgoing.committed(numbered, moment.outputs());
-        Cut state = moment.state();
-        log.tidy(
-                commit.outputs().sent(),
-                state == null
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(state.totals().keys() + state.totals().entries()));
-        running.complete(true);
+        if (loaded.sendsToLogs() && moment.through() != Long.MIN_VALUE) {
+            Bugs.whenDone(
+                    outgoing.sent(),
+                    all -> sent = all ? new HeadSummary.Sent(moment.through(), outgoing.lastSentAt()) : sent);
+        }
+    }
+
+    /** Ends the step. The keys' table gets what was committed, takes keys off the heap, and gives back those that are due. */
+    private void updateCache(@Nullable Cut state, List<Cell> cells) {
+        DiskCache cache = ledger.keys().flatMap(Keys::cache).orElse(null);
+        if (cache == null || (state == null && !needsTheDisk())) {
+            running.complete(true);
+            return;
+        }
+        DiskCache.Exclusive lane = PartitionLedger.under(partition.lane());
+        long now = partition.lane().exclusively(unfinished -> ledger.time());
+        fault.retry(
+                () -> claim.env().userCode().call(() -> {
+                    if (state != null) {
+                        cache.write(state, cells, lane);
+                    }
+                    cache.shrink(false, lane);
+                    if (partition.lane().exclusively(unfinished -> cache.hasDue(now))) {
+                        cache.fetchDue(now, lane);
+                    }
+                    return true;
+                }),
+                done -> {
+                    partition.lane().resume();
+                    running.complete(true);
+                });
+    }
+
+    private boolean needsTheDisk() {
+        return ledger.keys()
+                .filter(keys -> keys.cache().isPresent()
+                        && partition
+                                .lane()
+                                .exclusively(unfinished ->
+                                        keys.isOverfull() || keys.cache().get().hasDue(ledger.time())))
+                .isPresent();
     }
 }

@@ -7,110 +7,103 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.LaneRunner;
 import io.millrace.engine.internal.call.Incoming;
-import io.millrace.host.internal.commit.CommitLog;
 import io.millrace.host.internal.partition.Delivery;
 import io.millrace.host.internal.partition.Figures;
 import io.millrace.host.internal.partition.Redrives;
 import io.millrace.host.internal.records.Checkpoint;
-import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.Crashes;
 import io.millrace.host.internal.records.DeadLetter;
-import io.millrace.state.internal.keys.Arrival;
+import io.millrace.host.internal.trigger.LogReader;
 import io.millrace.state.internal.keys.Firing;
 import io.millrace.state.internal.keys.Keys;
 import io.millrace.state.internal.keys.Step;
+import io.millrace.state.internal.values.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finishes an event when its call has ended, and commits its position together with all that the call has done. */
-final class ExactlyOnce implements Delivery, Redrives {
+final class ExactlyOnce implements Delivery, Redrives, Committer.Partition, IdleTime.Partition {
+    private final Loaded loaded;
     private final Claim claim;
-    private final CommitLog log;
-    private final Commit start;
-    private final Crashes crashes;
-    private final Outgoing outgoing;
-    private final PartitionLedger ledger;
-    private final StateNames names;
     private final Intake intake;
-    private @Nullable Running running;
+    private final Outgoing outgoing;
+    private final Crashes crashes;
+    private final PartitionLedger ledger;
+    private @Nullable Owner owner;
+    private @Nullable LaneRunner lane;
+    private @Nullable Join join;
+    private @Nullable Committer committer;
+    private @Nullable IdleTime idleTime;
+    /** Until then, a letter may still be there whose redrive has been committed. */
+    private CompletableFuture<Boolean> inheritedAreSent = completedFuture(false);
 
-    /** @param inheritedAreSent until then, a letter may still be there whose redrive has been committed */
-    private record Running(
-            Owner owner,
-            LaneRunner lane,
-            Committer committer,
-            Optional<IdleTime> idleTime,
-            CompletableFuture<Boolean> inheritedAreSent) {}
+    private long timeTold = Long.MIN_VALUE;
+    private boolean drained;
+    private boolean closed;
 
-    ExactlyOnce(
-            Claim claim,
-            CommitLog log,
-            Commit start,
-            Crashes crashes,
-            Outgoing outgoing,
-            PartitionLedger ledger,
-            StateNames names) {
-        this.claim = claim;
-        this.log = log;
-        this.start = start;
+    ExactlyOnce(Loaded loaded, Crashes crashes) {
+        this.loaded = loaded;
+        this.claim = loaded.claim();
+        this.intake = loaded.intake();
+        this.outgoing = loaded.outgoing();
         this.crashes = crashes;
-        this.outgoing = outgoing;
-        this.ledger = ledger;
-        this.names = names;
-        this.intake = new Intake(claim, start);
+        this.ledger = new PartitionLedger(claim, loaded.start(), outgoing, loaded.keys(), loaded.placement());
         ledger.timeIs(intake.now());
     }
 
     @Override
     public Checkpoint start() {
-        return intake.start().with(crashes);
+        return intake.inputs().getFirst().start.with(crashes);
     }
 
     @Override
-    public LaneRunner open(Owner owner) {
-        LaneRunner lane = claim.function().dispatcher().open(claim.partition(), ledger, owner::roomFreed);
-        Committer committer = new Committer(claim, log, start, intake, ledger, outgoing, names, lane, owner);
+    public LaneRunner open(Owner of) {
+        boolean joins = intake.inputs().size() > 1;
+        owner = of;
+        lane = claim.function().dispatcher().open(claim.partition(), ledger, joins ? this::advance : of::roomFreed);
+        join = joins ? new Join(claim, intake, ledger, lane, of, this::advance) : null;
+        committer = new Committer(loaded, ledger, this);
+        idleTime = new IdleTime(claim, intake, this);
         outgoing.start(lane);
-        running = new Running(
-                owner,
-                lane,
-                committer,
-                ledger.keys()
-                        .map(keys -> new IdleTime(
-                                claim,
-                                intake,
-                                () -> lane.exclusively(unfinished -> keys.firstDue()),
-                                owner::reader,
-                                this::advanceTo)),
-                outgoing.sent());
+        inheritedAreSent = outgoing.sent();
         lane.resume();
         return lane;
     }
 
     @Override
+    public int room() {
+        return join == null ? lane().room() : join.first().room();
+    }
+
+    @Override
     public int offer(List<? extends Incoming> events, long lastInPartition) {
-        intake.advanceTo(claim.host().clock().skippedTo());
-        return lane().offer(events, intake.laneNumberOf(lastInPartition, events.getFirst()), intake::arrivals);
+        return join == null
+                ? lane().offer(
+                                events,
+                                intake.laneNumberIn(
+                                        lastInPartition - events.getFirst().sequenceNumber()),
+                                intake::arrivals)
+                : join.first().offer(events, lastInPartition);
+    }
+
+    @Override
+    public void tick() {
+        Optional.ofNullable(join).ifPresent(Join::tick);
     }
 
     @Override
     public Checkpoint finished() {
-        Checkpoint prefix = lane().exclusively(unfinished -> intake.prefix(
-                unfinished
-                        .findFirst()
-                        .filter(open -> !(open instanceof Step))
-                        .map(Arrival.class::cast)
-                        .orElse(null),
-                ledger.last()));
-        Checkpoint withGaps = running().owner().reader().withGaps(prefix);
-        return withGaps.withBeyond(withGaps.beyond(), progress().lettersThrough());
+        Checkpoint prefix = finished(intake.inputs().getFirst());
+        return prefix.withBeyond(prefix.beyond(), progress().lettersThrough());
     }
 
     @Override
     public Checkpoint progress() {
-        return running().committer().checkpoint();
+        return committer().checkpoint();
     }
 
     @Override
@@ -121,36 +114,53 @@ final class ExactlyOnce implements Delivery, Redrives {
     /** The second commit says that the outputs are sent, so that a successor sends no copies. */
     @Override
     public CompletableFuture<?> drain() {
-        running().idleTime().ifPresent(IdleTime::stop);
+        stopReading();
         return lane().drain()
                 .thenCompose(unused -> settle())
-                .thenCompose(unused -> running().committer().commitSoon());
+                .thenCompose(unused -> committer().commitSoon())
+                .thenAccept(committed -> drained = committed);
     }
 
     @Override
     public Optional<Problem> problem() {
-        return running().committer().problem().or(outgoing::problem);
+        return committer()
+                .problem()
+                .or(outgoing::problem)
+                .or(() -> Optional.ofNullable(join).flatMap(Join::problem))
+                .or(requireNonNull(idleTime)::problem);
     }
 
     @Override
     public Figures figures() {
-        Committer committer = running().committer();
+        long time = claim.host().clock().settled(claim.env().timings().timeLag());
+        Map<String, Long> joined = intake.inputs().stream()
+                .skip(1)
+                .collect(Collectors.toMap(
+                        input -> input.log.group().place(),
+                        input -> finished(input).sequenceNumber()));
         return lane().exclusively(unfinished -> new Figures(
-                committer.summary(),
-                committer.commits(),
-                committer.commitTime(),
+                committer().summary(),
+                committer().commits(),
+                committer().commitTime(),
                 ledger.keys().map(Keys::counts).orElse(Figures.NONE.counts()),
-                intake.duplicates().dropped(),
-                intake.duplicates().missed(),
+                intake.inputs().stream()
+                        .mapToLong(input -> input.duplicates.dropped())
+                        .sum(),
+                intake.inputs().stream()
+                        .mapToLong(input -> input.duplicates.missed())
+                        .sum(),
+                joined,
                 outgoing.isBusy()
                         || unfinished.anyMatch(Step.class::isInstance)
-                        || (ledger.keys().isPresent()
-                                && ledger.time() < claim.host().clock().skippedTo())));
+                        || ledger.time() < claim.host().clock().skippedTo()
+                        || ledger.keys()
+                                .filter(keys -> keys.firstStep() <= time)
+                                .isPresent()));
     }
 
     @Override
     public Optional<Redrives> redrives() {
-        return running().inheritedAreSent().getNow(false) ? Optional.of(this) : Optional.empty();
+        return inheritedAreSent.getNow(false) ? Optional.of(this) : Optional.empty();
     }
 
     @Override
@@ -169,7 +179,7 @@ final class ExactlyOnce implements Delivery, Redrives {
         }
         return lane().exclusively(unfinished -> ledger.letters().removeIfStale(letter.id()))
                 ? completedFuture(true)
-                : lane().callOnce(intake.redriven(event));
+                : lane().callOnce(intake.redriven(event, letter.hub()));
     }
 
     /** Its removal is committed with its call. */
@@ -180,38 +190,87 @@ final class ExactlyOnce implements Delivery, Redrives {
 
     @Override
     public CompletableFuture<Boolean> settle() {
-        return running()
-                .committer()
-                .commitSoon()
-                .thenCompose(committed -> committed ? outgoing.sent() : completedFuture(false));
+        return committer().commitSoon().thenCompose(committed -> committed ? outgoing.sent() : completedFuture(false));
     }
 
     @Override
     public void close() {
-        if (running != null) {
-            claim.function().dispatcher().close(running.lane());
-            running.idleTime().ifPresent(IdleTime::stop);
-            running.committer().close();
+        if (closed) {
+            return;
+        }
+        closed = true;
+        boolean allIsCommitted = drained && committer().isAtRest();
+        if (lane != null) {
+            stopReading();
+            claim.function().dispatcher().close(lane);
+            committer().close();
         }
         outgoing.close();
-        log.close();
-        ledger.keys().ifPresent(Keys::close);
+        loaded.log().close();
+        loaded.release().accept(allIsCommitted);
     }
 
-    private void advanceTo(long time) {
-        intake.advanceTo(time);
-        lane().afterOffered(() -> ledger.timeIs(time));
+    @Override
+    public LaneRunner lane() {
+        return requireNonNull(lane);
+    }
+
+    @Override
+    public LogReader reader(int input) {
+        return join == null ? requireNonNull(owner).reader() : join.reader(input);
+    }
+
+    @Override
+    public void superseded() {
+        requireNonNull(owner).superseded();
+    }
+
+    @Override
+    public long firstDue() {
+        return lane().exclusively(
+                        unfinished -> ledger.keys().map(Keys::firstDue).orElse(Value.NEVER));
+    }
+
+    @Override
+    public boolean holds(int input) {
+        return join != null && join.holds(input);
+    }
+
+    @Override
+    public void drained(int input, long time) {
+        if (join == null) {
+            intake.readUpTo(time);
+        } else {
+            join.drained(input, time);
+        }
+    }
+
+    @Override
+    public void advance() {
+        Optional.ofNullable(join).ifPresent(Join::pump);
+        intake.readUpTo(intake.frontier());
+        long time = intake.now();
+        if (time > timeTold) {
+            timeTold = time;
+            lane().afterOffered(() -> ledger.timeIs(time));
+        }
+    }
+
+    private Checkpoint finished(Input input) {
+        return reader(input.source.index())
+                .withGaps(lane().exclusively(unfinished -> ledger.prefix(input, unfinished)));
+    }
+
+    private void stopReading() {
+        requireNonNull(idleTime).stop();
+        Optional.ofNullable(join).ifPresent(Join::close);
     }
 
     private boolean isOnTrial(DeadLetter letter) {
         return lane().exclusively(unfinished -> ledger.letters().isOnTrial(letter.id()));
     }
 
-    private LaneRunner lane() {
-        return running().lane();
-    }
-
-    private Running running() {
-        return requireNonNull(running);
+    private Committer committer() {
+        return requireNonNull(committer);
     }
 }

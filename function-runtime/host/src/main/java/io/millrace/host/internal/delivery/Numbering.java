@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.engine.internal.output.Parcel;
 import io.millrace.host.internal.commit.Stamp;
 import io.millrace.host.internal.trigger.NumberedSink;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class Numbering {
     private static final class Counter {
         final String source;
+        final String partition;
         long last;
+        /** How many of the lot's outputs are still to be numbered. */
+        int left;
 
-        Counter(String source, long last) {
+        Counter(String source, String partition, long last) {
+            this.partition = partition;
             this.source = source;
             this.last = last;
         }
@@ -41,9 +46,38 @@ final class Numbering {
         this.partitions = partitions;
     }
 
-    <T> Parcel<T> number(Parcel<T> parcel) {
+    /** The last output to each target also says {@code through}: that no later one has an earlier origin. */
+    List<Parcel<?>> number(List<Outgoing.Output> outputs, long through) {
+        List<@Nullable Counter> counters = new ArrayList<>(outputs.size());
+        outputs.forEach(output -> counters.add(counterOf(output.parcel())));
+        List<Parcel<?>> numbered = new ArrayList<>(outputs.size());
+        for (int i = 0; i < outputs.size(); i++) {
+            Outgoing.Output output = outputs.get(i);
+            Counter counter = counters.get(i);
+            numbered.add(
+                    counter == null
+                            ? output.parcel()
+                            : number(
+                                    output.parcel(),
+                                    counter,
+                                    --counter.left == 0
+                                            ? output.origin() + "/" + through
+                                            : Long.toString(output.origin())));
+        }
+        return numbered;
+    }
+
+    private static <T> Parcel<T> number(Parcel<T> parcel, Counter counter, String time) {
+        NumberedSink<T> sink = (NumberedSink<T>) parcel.sink();
+        return new Parcel<>(
+                sink,
+                sink.numbered(
+                        parcel.item(), counter.partition, new Stamp(counter.source, ++counter.last).text(), time));
+    }
+
+    private <T> @Nullable Counter counterOf(Parcel<T> parcel) {
         if (!(parcel.sink() instanceof NumberedSink<T> sink)) {
-            return parcel;
+            return null;
         }
         List<String> targets = requireNonNull(partitions.get(sink));
         int ofKey = sink.partitionOf(parcel.item(), targets.size());
@@ -55,12 +89,11 @@ final class Numbering {
             // Two namespaces may each have a hub of that name.
             counter = byTarget.computeIfAbsent(
                     sink.id() + "/" + targets.get(index),
-                    name -> new Counter(sender + "/" + target, before.getOrDefault(name, 0L)));
+                    name -> new Counter(sender + "/" + target, targets.get(index), before.getOrDefault(name, 0L)));
             counters[index] = counter;
         }
-        return new Parcel<>(
-                sink,
-                sink.numbered(parcel.item(), targets.get(index), new Stamp(counter.source, ++counter.last).text()));
+        counter.left++;
+        return counter;
     }
 
     /** The last number of every target so far. */

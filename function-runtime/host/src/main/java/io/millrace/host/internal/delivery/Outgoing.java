@@ -38,6 +38,9 @@ final class Outgoing implements Origin {
     /** Outputs that are ready to be committed, and what the commit must say of all outputs. */
     record Numbered(Lot lot, Commit.Outputs outputs) {}
 
+    /** {@code origin} is the hub time of what it came of. */
+    record Output(Parcel<?> parcel, long origin) {}
+
     private record Waiter(long lots, CompletableFuture<Boolean> sent) {}
 
     private final Claim claim;
@@ -50,10 +53,11 @@ final class Outgoing implements Origin {
     private final NavigableMap<Long, Long> unsent = new TreeMap<>();
 
     private List<Lot> inherited;
-    private List<Parcel<?>> fresh = new ArrayList<>();
+    private List<Output> fresh = new ArrayList<>();
     private final AtomicLong freshBytes = new AtomicLong();
     private Commit.Outputs committed;
     private @Nullable LaneRunner lane;
+    private long lastSentAt;
     private volatile boolean closed;
 
     /** {@code unsent} is what earlier owners have committed. */
@@ -63,6 +67,7 @@ final class Outgoing implements Origin {
         this.targets = targets;
         this.letters = new LetterSink(claim.function(), claim.partition());
         this.committed = committed;
+        this.lastSentAt = claim.host().clock().now();
         Map<String, Sink.Durable<?>> byId = new HashMap<>(Map.of(letters.id(), letters));
         sinks.forEach(sink -> byId.put(sink.id(), sink));
         this.inherited = Lot.fromCells(unsent, byId);
@@ -72,17 +77,17 @@ final class Outgoing implements Origin {
     void start(LaneRunner of) {
         lane = of;
         for (Lot lot : inherited) {
-            long cost = costOf(lot.parcels());
+            long cost = lot.parcels().stream().mapToLong(Parcel::cost).sum();
             charge(cost);
             send(lot, cost);
         }
         inherited = List.of();
     }
 
-    void add(List<Parcel<?>> outputs) {
+    void add(List<Parcel<?>> outputs, long origin) {
         long cost = 0;
         for (int i = 0; i < outputs.size(); i++) {
-            fresh.add(outputs.get(i));
+            fresh.add(new Output(outputs.get(i), origin));
             cost += outputs.get(i).cost();
         }
         if (cost > 0) {
@@ -92,11 +97,11 @@ final class Outgoing implements Origin {
     }
 
     void addLetter(LetterSink.Change change) {
-        add(List.of(new Parcel<>(letters, change)));
+        add(List.of(new Parcel<>(letters, change)), 0);
     }
 
-    List<Parcel<?>> cut() {
-        List<Parcel<?>> taken = fresh;
+    List<Output> cut() {
+        List<Output> taken = fresh;
         fresh = new ArrayList<>();
         freshBytes.set(0);
         return taken;
@@ -120,20 +125,25 @@ final class Outgoing implements Origin {
         return held.get() > 0;
     }
 
+    /** By the store's clock. An earlier owner's last output was sent before this one began. */
+    long lastSentAt() {
+        return lastSentAt;
+    }
+
     /** As a commit without new outputs would have it. */
     Commit.Outputs standing() {
         return new Commit.Outputs(committed.incarnation(), committed.numbers(), committed.lots(), sentLots());
     }
 
     /** Makes one try, and changes nothing. */
-    CompletableFuture<Numbered> number(List<Parcel<?>> outputs, Commit.Outputs before) {
+    CompletableFuture<Numbered> number(List<Output> outputs, long through, Commit.Outputs before) {
         if (outputs.isEmpty()) {
-            return completedFuture(new Numbered(new Lot(before.lots(), outputs), before));
+            return completedFuture(new Numbered(new Lot(before.lots(), List.of()), before));
         }
         Map<NumberedSink<?>, CompletableFuture<List<String>>> asked = new HashMap<>();
         List<CompletableFuture<?>> answers = new ArrayList<>();
-        for (Parcel<?> parcel : outputs) {
-            if (parcel.sink() instanceof NumberedSink<?> sink && !asked.containsKey(sink)) {
+        for (Output output : outputs) {
+            if (output.parcel().sink() instanceof NumberedSink<?> sink && !asked.containsKey(sink)) {
                 asked.put(sink, targets.of(sink));
                 answers.add(asked.get(sink));
             }
@@ -146,9 +156,7 @@ final class Outgoing implements Origin {
                     asked.forEach((sink, answer) -> partitions.put(sink, answer.join()));
                     Numbering numbering =
                             new Numbering(sender, claim.partition().hashCode(), before.numbers(), partitions);
-                    Lot lot = new Lot(
-                            before.lots(),
-                            outputs.stream().<Parcel<?>>map(numbering::number).toList());
+                    Lot lot = new Lot(before.lots(), numbering.number(outputs, through));
                     return new Numbered(
                             lot,
                             new Commit.Outputs(
@@ -157,10 +165,12 @@ final class Outgoing implements Origin {
     }
 
     /** {@code outputs} are those that were numbered. */
-    void committed(Numbered numbered, List<Parcel<?>> outputs) {
+    void committed(Numbered numbered, List<Output> outputs) {
         committed = numbered.outputs();
         if (!outputs.isEmpty()) {
-            send(numbered.lot(), costOf(outputs));
+            send(
+                    numbered.lot(),
+                    outputs.stream().mapToLong(output -> output.parcel().cost()).sum());
         }
     }
 
@@ -208,6 +218,7 @@ final class Outgoing implements Origin {
                 return true;
             });
             long cost = requireNonNull(unsent.remove(lot));
+            lastSentAt = claim.host().clock().now();
             held.addAndGet(-cost);
             engine.budget().release(cost);
         }
@@ -255,9 +266,5 @@ final class Outgoing implements Origin {
             held.addAndGet(bytes);
             engine.budget().take(bytes);
         }
-    }
-
-    private static long costOf(List<Parcel<?>> parcels) {
-        return parcels.stream().mapToLong(Parcel::cost).sum();
     }
 }

@@ -3,16 +3,18 @@ package io.millrace.host.internal.delivery;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.LaneRunner;
 import io.millrace.engine.internal.call.Handler;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.lane.LaneCall;
 import io.millrace.engine.internal.lane.Ledger;
-import io.millrace.engine.internal.output.Parcel;
+import io.millrace.host.internal.records.Checkpoint;
 import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.state.internal.keys.Arrival;
 import io.millrace.state.internal.keys.Change;
 import io.millrace.state.internal.keys.Cut;
+import io.millrace.state.internal.keys.DiskCache;
 import io.millrace.state.internal.keys.FiringLetters;
 import io.millrace.state.internal.keys.Keys;
 import io.millrace.state.internal.keys.Placement;
@@ -22,7 +24,9 @@ import io.millrace.state.internal.values.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +36,17 @@ final class PartitionLedger implements Ledger {
     /**
      * One moment of the partition.
      *
-     * @param last the newest event in the lane, or null
+     * @param last for each log, its newest event in the lane, or null
+     * @param through no later output has an earlier origin
      * @param time the partition's, in Unix milliseconds
      */
     record Moment(
             List<Arrival> unfinished,
-            @Nullable Incoming last,
+            List<@Nullable Incoming> last,
             long time,
+            long through,
             Commit.Letters letters,
-            List<Parcel<?>> outputs,
+            List<Outgoing.Output> outputs,
             @Nullable Cut state,
             HeadSummary summary) {}
 
@@ -51,7 +57,7 @@ final class PartitionLedger implements Ledger {
     private final PendingLetters letters;
     private Runnable urgent = () -> {};
     private boolean askedForCommit;
-    private @Nullable Incoming last;
+    private final List<@Nullable Incoming> last;
     private long time = Long.MIN_VALUE;
 
     /** {@code keys} is null for a function without state. */
@@ -60,6 +66,8 @@ final class PartitionLedger implements Ledger {
         this.outgoing = outgoing;
         this.keys = keys;
         this.placement = placement;
+        this.last = new ArrayList<@Nullable Incoming>(
+                Collections.nCopies(1 + start.joined().size(), null));
         this.letters = new PendingLetters(claim, start, outgoing);
     }
 
@@ -80,9 +88,25 @@ final class PartitionLedger implements Ledger {
         return letters;
     }
 
-    @Nullable
-    Incoming last() {
-        return last;
+    /** The end of the finished prefix of one log. */
+    Checkpoint prefix(Input input, Stream<Incoming> inLane) {
+        Optional<Arrival> first = inLane.map(Arrival.class::cast)
+                .filter(open -> !(open instanceof Step) && open.from().index() == input.source.index())
+                .findFirst();
+        return input.prefix(first.orElse(null), last.get(input.source.index()));
+    }
+
+    /** A log has been replaced. */
+    boolean forget(int input) {
+        return last.set(input, null) != null;
+    }
+
+    /** For what must happen under the lane's monitor but is not the ledger's, such as a change to the keys' cache. */
+    static DiskCache.Exclusive under(LaneRunner lane) {
+        return action -> lane.exclusively(unfinished -> {
+            action.run();
+            return true;
+        });
     }
 
     long time() {
@@ -100,7 +124,9 @@ final class PartitionLedger implements Ledger {
     Moment cut(Stream<Incoming> inLane) {
         List<Arrival> unfinished = new ArrayList<>();
         long firstInLane = Value.NEVER;
+        long through = Math.min(time, keys == null ? Value.NEVER : keys.firstStep() - 1);
         for (Arrival open : inLane.map(Arrival.class::cast).toList()) {
+            through = Math.min(through, open.origin());
             if (open instanceof Step) {
                 firstInLane = Math.min(firstInLane, open.hubTime());
             } else {
@@ -111,8 +137,9 @@ final class PartitionLedger implements Ledger {
         Commit.Letters standing = letters.cut();
         return new Moment(
                 unfinished,
-                last,
+                new ArrayList<>(last),
                 time,
+                through,
                 standing,
                 outgoing.cut(),
                 keys == null || !keys.hasChanged() ? null : keys.cut(),
@@ -131,7 +158,9 @@ final class PartitionLedger implements Ledger {
                 false,
                 keys.totals().keys(),
                 keys.weight(),
-                0);
+                0,
+                null,
+                Map.of());
     }
 
     @Override
@@ -141,9 +170,11 @@ final class PartitionLedger implements Ledger {
 
     @Override
     public void added(List<? extends Incoming> events) {
-        Arrival newest = (Arrival) events.getLast();
-        last = newest.source();
-        timeIs(newest.now());
+        for (int i = last.size() == 1 ? events.size() - 1 : 0; i < events.size(); i++) {
+            Arrival event = (Arrival) events.get(i);
+            last.set(event.from().index(), event.source());
+        }
+        timeIs(((Arrival) events.getLast()).now());
     }
 
     @Override
@@ -151,7 +182,9 @@ final class PartitionLedger implements Ledger {
         if (keys != null) {
             keys.apply((Change) requireNonNull(call.attachment()));
         }
-        outgoing.add(call.outputs());
+        if (!call.outputs().isEmpty()) {
+            outgoing.add(call.outputs(), ((Arrival) call.events().getLast()).origin());
+        }
         letters.succeeded(call);
         askForCommitIfUrgent();
     }
@@ -162,7 +195,7 @@ final class PartitionLedger implements Ledger {
             (event instanceof Step step
                             ? FiringLetters.giveUp(requireNonNull(keys), step, onTrial)
                             : Optional.of(event))
-                    .ifPresent(kept -> letters.add(kept, cause, failures, onTrial));
+                    .ifPresent(kept -> letters.add(kept, ((Arrival) event).from(), cause, failures, onTrial));
         } catch (IOException unwritable) {
             throw new UncheckedIOException(unwritable);
         }
@@ -171,7 +204,8 @@ final class PartitionLedger implements Ledger {
 
     @Override
     public boolean backedUp() {
-        return outgoing.isFull() || (keys != null && keys.pressure() >= 2);
+        return outgoing.isFull()
+                || (keys != null && (keys.pressure() >= 2 || (keys.hasChanged() && keys.isOverfull())));
     }
 
     @Override
@@ -180,7 +214,8 @@ final class PartitionLedger implements Ledger {
     }
 
     private void askForCommitIfUrgent() {
-        if (!askedForCommit && (outgoing.isWorthACommit() || (keys != null && keys.pressure() >= 1))) {
+        if (!askedForCommit
+                && (outgoing.isWorthACommit() || (keys != null && (keys.pressure() >= 1 || keys.isOverfull())))) {
             askedForCommit = true;
             claim.loop().execute(urgent);
         }

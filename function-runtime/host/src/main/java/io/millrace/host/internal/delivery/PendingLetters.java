@@ -5,6 +5,7 @@ import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.lane.LaneCall;
 import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.state.internal.keys.Arrival;
 import io.millrace.state.internal.keys.Firing;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,6 +23,8 @@ final class PendingLetters {
     private static final int MAX_REMOVED = 256;
     /** In place of a sequence number. */
     private static final long OF_A_FIRING = -1;
+
+    private static final long OF_A_JOINED_LOG = -2;
 
     private final Claim claim;
     private final Outgoing outgoing;
@@ -46,12 +49,16 @@ final class PendingLetters {
         });
     }
 
-    void add(Incoming event, Throwable cause, int failures, boolean isOnTrial) {
+    void add(Incoming event, Arrival.Source from, Throwable cause, int failures, boolean isOnTrial) {
         DeadLetter letter =
-                DeadLetter.of(claim.hub(), event, cause, failures, claim.loop().now());
+                DeadLetter.of(from.hub(), event, cause, failures, claim.loop().now());
         removed.remove(letter.id());
         if (isOnTrial) {
-            onTrial.put(letter.id(), event instanceof Firing ? OF_A_FIRING : event.sequenceNumber());
+            onTrial.put(
+                    letter.id(),
+                    event instanceof Firing
+                            ? OF_A_FIRING
+                            : from.index() > 0 ? OF_A_JOINED_LOG : event.sequenceNumber());
         } else {
             onTrial.remove(letter.id());
         }

@@ -27,6 +27,11 @@ public final class StoreClock {
         return offset + steadyMillis();
     }
 
+    /** The time by which every event is taken to be visible in its log. */
+    public long settled(Duration lag) {
+        return Math.max(now() - lag.toMillis(), skippedTo);
+    }
+
     /** For a test. Moves every partition's time on, and keeps it there until the real time has caught up. */
     public void skip(Duration duration) {
         skippedTo = Math.max(skippedTo, loop.now().toEpochMilli()) + duration.toMillis();

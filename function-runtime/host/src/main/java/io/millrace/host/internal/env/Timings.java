@@ -41,7 +41,9 @@ public record Timings(
         return settings.get(QUICK_VARIABLE).isPresent() ? QUICK : USUAL;
     }
 
-    public Timings committingWithin(Duration other) {
-        return new Timings(heartbeat, lease, deadAfter, checkpoint, other, timeLag);
+    /** For a host that shares a process with its hub and its test. */
+    public Timings atOnce() {
+        Duration moment = Duration.ofMillis(20);
+        return new Timings(heartbeat, lease, deadAfter, moment, moment, Duration.ZERO);
     }
 }

@@ -28,12 +28,14 @@ public final class Balancer {
      *
      * @param weights of the partitions, in their order; any that is missing is 1
      * @param holders who holds what now; those who are in neither set of hosts must give theirs up
+     * @param copies by host, the partitions whose state it has already; of those that must move, it gets these first
      * @param sdkHosts count for a fair share, but are given nothing: they cannot be told, and take their share themselves
      */
     public static Map<String, String> assign(
             List<String> partitions,
             List<Integer> weights,
             Map<String, String> holders,
+            Map<String, List<String>> copies,
             Set<String> ourHosts,
             Set<String> sdkHosts) {
         Map<String, String> rightful = new HashMap<>();
@@ -68,6 +70,15 @@ public final class Balancer {
                 spare.add(partition);
             }
         }
+        room.replaceAll((host, count) -> {
+            List<String> copied = spare.stream()
+                    .filter(Set.copyOf(copies.getOrDefault(host, List.of()))::contains)
+                    .limit(count)
+                    .toList();
+            spare.removeAll(copied);
+            copied.forEach(partition -> rightful.put(partition, host));
+            return count - copied.size();
+        });
         room.forEach((host, count) -> IntStream.range(0, count).forEach(unused -> rightful.put(spare.remove(), host)));
         return rightful;
     }

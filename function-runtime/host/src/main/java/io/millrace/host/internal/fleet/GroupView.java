@@ -24,26 +24,35 @@ public final class GroupView {
     private final Map<String, String> rightful;
     private final boolean hasFitPeer;
 
-    /** {@code working} says whether this member takes partitions, and {@code fit} whether it is able to. Its own record may not tell yet. */
+    /**
+     * What this member's own record may not tell yet.
+     *
+     * @param working whether it takes partitions
+     * @param fit whether it is able to
+     * @param copies the partitions whose state it has a copy of
+     */
+    public record Self(boolean working, boolean fit, List<String> copies) {}
+
     public GroupView(
             Fleet fleet,
             Group group,
             List<String> partitions,
             List<Integer> weights,
             Map<String, Stored<Ownership>> ownerships,
-            boolean working,
-            boolean fit) {
+            Self self) {
         this.fleet = fleet;
         this.ownerships = ownerships;
         ownerships.forEach(this::noteHolder);
         Set<String> unfit = new HashSet<>();
-        if (working) {
-            (fit ? workers : unfit).add(fleet.self());
+        Map<String, List<String>> copies = new HashMap<>(Map.of(fleet.self(), self.copies()));
+        if (self.working()) {
+            (self.fit() ? workers : unfit).add(fleet.self());
         }
         Map<String, String> borrowed = new HashMap<>();
         String path = group.path();
         for (Member member : fleet.others()) {
             member.duty(path).ifPresent(duty -> {
+                copies.put(member.id(), duty.copied());
                 asked.put(member.id(), Set.copyOf(duty.asked()));
                 if (member.role() == Role.WORKING) {
                     (duty.unfit() ? unfit : workers).add(member.id());
@@ -59,7 +68,7 @@ public final class GroupView {
         if (!hasFitPeer && !workers.contains(fleet.self())) {
             workers.addAll(unfit);
         }
-        rightful = Balancer.assign(partitions, weights, holders, workers, sdkHosts);
+        rightful = Balancer.assign(partitions, weights, holders, copies, workers, sdkHosts);
         rightful.putAll(borrowed);
     }
 

@@ -7,6 +7,7 @@ import io.millrace.common.internal.Bugs;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.Engine;
 import io.millrace.engine.internal.call.Handler;
+import io.millrace.host.internal.delivery.Deliveries;
 import io.millrace.host.internal.delivery.Effects;
 import io.millrace.host.internal.delivery.StateNames;
 import io.millrace.host.internal.env.Environment;
@@ -16,6 +17,7 @@ import io.millrace.host.internal.partition.HostContext;
 import io.millrace.host.internal.records.GroupRecords;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.Member.Duty;
+import io.millrace.host.internal.records.Reader;
 import io.millrace.host.internal.records.StateRecords;
 import io.millrace.host.internal.trigger.LeasedMessages;
 import io.millrace.host.internal.trigger.PartitionedLog;
@@ -40,6 +42,9 @@ public final class FunctionRunner {
 
     /** A host of the first release may remove a description while the fleet changes, so it is looked at again afterwards. */
     private static final Duration REDESCRIBE_AFTER = Duration.ofSeconds(20);
+
+    /** A member's record must hold them beside all that it asks for. */
+    private static final int MAX_COPIES_TOLD = 256;
 
     private record Running(Dispatcher dispatcher, TriggerRunner trigger, SharedEvidence evidence) {}
 
@@ -85,7 +90,11 @@ public final class FunctionRunner {
         creating.retry(() -> env.userCode().call(function.handler()), created::complete);
         if (function.trigger() instanceof PartitionedLog log) {
             registering.retry(
-                    () -> log.layout().thenCombine(names.check(), (layout, readable) -> layout),
+                    () -> log.layout()
+                            .thenCombine(
+                                    CompletableFuture.allOf(
+                                            names.check(), Deliveries.refuseUnlessAlike(log, function.joined())),
+                                    (layout, readable) -> layout),
                     layout -> Bugs.whenDone(
                             CompletableFuture.allOf(created, joined), unused -> register(log, layout, created.join())));
         } else {
@@ -135,7 +144,14 @@ public final class FunctionRunner {
                     paused && now.dispatcher().idle(),
                     work,
                     now.trigger().unfit(),
-                    now.dispatcher().experience().proven());
+                    now.dispatcher().experience().proven(),
+                    now.trigger().copies().isEmpty()
+                            ? null
+                            : String.join(
+                                    " ",
+                                    now.trigger().copies().stream()
+                                            .limit(MAX_COPIES_TOLD)
+                                            .toList()));
         });
     }
 
@@ -179,10 +195,11 @@ public final class FunctionRunner {
 
     private void register(PartitionedLog log, Layout layout, Handler handler) {
         if (!leaving) {
-            Registration registration =
-                    new Registration(env, host.app(), new GroupRecords(env.store(), log.group()), function, log);
             registering.retry(
-                    () -> registration.register(layout, storeTime),
+                    () -> CompletableFuture.allOf(function.joined().stream()
+                                    .map(other -> other.layout().thenCompose(its -> register(other, its)))
+                                    .toArray(CompletableFuture<?>[]::new))
+                            .thenCompose(unused -> register(log, layout)),
                     reader -> describe(proven -> run(
                             host.crashGuard().around(name(), handler, threads()),
                             proven,
@@ -194,6 +211,11 @@ public final class FunctionRunner {
                                     changed,
                                     this::displaced))));
         }
+    }
+
+    private CompletableFuture<Reader> register(PartitionedLog log, Layout layout) {
+        return new Registration(env, host.app(), new GroupRecords(env.store(), log.group()), function, log)
+                .register(layout, storeTime);
     }
 
     /** {@code then} learns whether the build has handled an event before. */

@@ -6,9 +6,11 @@ import io.millrace.host.internal.delivery.Effects;
 import io.millrace.host.internal.partition.PartitionObserver;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.Trigger;
 import io.millrace.state.internal.keys.Keys;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -74,6 +76,11 @@ public record HostedFunction(
                 Optional.of(effects));
     }
 
+    /** The further logs of a join. */
+    public List<PartitionedLog> joined() {
+        return exactlyOnce.map(Effects::joined).orElse(List.of());
+    }
+
     public Group group() {
         return trigger.group();
     }
@@ -88,9 +95,14 @@ public record HostedFunction(
                 trigger.description().orElse(null),
                 settings.keepsRunning().orElse(null),
                 exactlyOnce
-                        .filter(effects -> effects.state().isPresent())
+                        .filter(effects ->
+                                effects.state().isPresent() && !effects.memory().isOnDisk())
                         .map(effects -> effects.memory().limit())
-                        .orElse(null));
+                        .orElse(null),
+                joined().stream()
+                        .map(log -> new PublishedFunction.Joined(log.connection(), log.group()))
+                        .toList(),
+                exactlyOnce.map(Effects::writesTo).orElse(List.of()));
     }
 
     public String name() {

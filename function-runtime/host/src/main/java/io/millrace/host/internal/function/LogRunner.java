@@ -2,6 +2,7 @@ package io.millrace.host.internal.function;
 
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.host.internal.delivery.Deliveries;
+import io.millrace.host.internal.delivery.Effects;
 import io.millrace.host.internal.delivery.StateNames;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Faults.Fault;
@@ -42,6 +43,9 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
     private final FirstCheckpoint firstCheckpoint;
     private final LogWatch watch;
     private final Deliveries deliveries;
+    /** How much longer a host that is leaving works on, for its successors to copy the state. */
+    private final Duration warmUpTime;
+
     private final Partitions partitions;
     private final Redriver redriver;
     private final Recovery recovery;
@@ -72,13 +76,23 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
         this.settings = hosted.settings();
         this.firstCheckpoint = new FirstCheckpoint(env.io(), env.store(), log, registered.reader());
         this.watch = new LogWatch(env.loop(), log, registered.layout());
-        this.deliveries = new Deliveries(host, function, hosted.exactlyOnce(), registered.names());
+        this.deliveries = new Deliveries(
+                host,
+                function,
+                hosted.describedIn(host.app().app()),
+                hosted.exactlyOnce(),
+                registered.names(),
+                this::claimed);
+        this.warmUpTime = hosted.exactlyOnce().flatMap(Effects::state).isPresent()
+                ? host.drainTime().multipliedBy(3).dividedBy(4)
+                : Duration.ZERO;
         this.partitions = new Partitions(
                 host,
                 function,
                 registered.layout().partitions(),
                 partition -> new PartitionOwner(
                         host, function, partition, host.lease().id(), this),
+                deliveries.replicas(),
                 changed);
         this.redriver = new Redriver(host, function, partitions::redrives, changed);
         this.recovery =
@@ -110,6 +124,11 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
     }
 
     @Override
+    public List<String> copies() {
+        return deliveries.replicas().held();
+    }
+
+    @Override
     public boolean handoverPending() {
         return partitions.handoverPending();
     }
@@ -132,12 +151,14 @@ final class LogRunner implements TriggerRunner, PartitionOwner.Listener {
 
     @Override
     public CompletableFuture<?> leave(Duration patience) {
-        return CompletableFuture.allOf(partitions.leave(patience), redriver.stop())
+        return CompletableFuture.allOf(
+                        partitions.leave(patience.isZero() ? patience : patience.plus(warmUpTime)), redriver.stop())
                 .thenCompose(unused -> function.letters().flush());
     }
 
     @Override
     public void abandon() {
+        deliveries.replicas().close();
         partitions.loseAll();
         recovery.close();
         sweepFault.cancel();

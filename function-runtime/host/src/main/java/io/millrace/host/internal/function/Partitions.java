@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.common.internal.Loop;
+import io.millrace.host.internal.delivery.Replicas;
 import io.millrace.host.internal.fleet.Fleet;
 import io.millrace.host.internal.fleet.GroupView;
 import io.millrace.host.internal.partition.HostContext;
@@ -40,6 +41,7 @@ final class Partitions {
     private final LogFunction function;
     private final Loop loop;
     private final Function<String, PartitionOwner> newOwner;
+    private final Replicas replicas;
     private final Runnable changed;
     private final Map<String, PartitionOwner> owners = new LinkedHashMap<>();
     private final CompletableFuture<Void> emptied = new CompletableFuture<>();
@@ -62,7 +64,9 @@ final class Partitions {
             LogFunction function,
             List<String> partitions,
             Function<String, PartitionOwner> newOwner,
+            Replicas replicas,
             Runnable changed) {
+        this.replicas = replicas;
         this.host = host;
         this.function = function;
         this.loop = host.env().loop();
@@ -155,6 +159,7 @@ final class Partitions {
     CompletableFuture<Void> leave(Duration patience) {
         leaving = true;
         asking = List.of();
+        replicas.close();
         loop.schedule(patience, this::releaseAll);
         announce();
         return emptied;
@@ -178,7 +183,13 @@ final class Partitions {
     }
 
     private GroupView viewOf(Fleet fleet, Map<String, Stored<Ownership>> ownerships) {
-        return new GroupView(fleet, function.records().group(), partitions, weights, ownerships, !leaving, fit);
+        return new GroupView(
+                fleet,
+                function.records().group(),
+                partitions,
+                weights,
+                ownerships,
+                new GroupView.Self(!leaving, fit, replicas.held()));
     }
 
     private void act(GroupView latest, Set<String> hadOwner, Set<String> held) {
@@ -204,7 +215,8 @@ final class Partitions {
         if (leaving && (releasing || !latest.hasWorkers())) {
             releaseAll();
         }
-        ask(wanted);
+        ask(replicas.warm(wanted));
+        replicas.keepOnly(owners.keySet());
     }
 
     private void reconsider(String partition, PartitionOwner owner, GroupView latest) {

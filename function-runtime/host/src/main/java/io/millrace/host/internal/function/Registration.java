@@ -40,7 +40,7 @@ record Registration(
         }
         String conflict =
                 "%s cannot read %s, because %s does, and each would see only some of the events. Give one of them another consumerGroup"
-                        .formatted(ours.qualifiedName(), function.group(), former.qualifiedName());
+                        .formatted(ours.qualifiedName(), log.group(), former.qualifiedName());
         boolean renamed = former.app().equalsIgnoreCase(ours.app());
         if (!renamed
                 && !former.qualifiedName().equalsIgnoreCase(function.settings().replaces())) {
@@ -51,10 +51,17 @@ record Registration(
         // In our own app the silent are removed for us; nobody may be left to do that in another.
         List<Member> members =
                 renamed ? live.members().values().stream().map(Stored::value).toList() : live.heardFrom(storeTime);
+        List<String> joins = new AppRecords(env.store(), former.app())
+                .functions().stream()
+                        .filter(described -> described.name().equals(former.function()))
+                        .flatMap(described -> described.joined().stream()
+                                .map(joined -> joined.group().path()))
+                        .toList();
         if (members.stream()
-                .anyMatch(member -> member.duty(function.group().path())
-                        .filter(duty -> duty.function().equals(former.function()))
-                        .isPresent())) {
+                .anyMatch(member -> member.duties().stream()
+                        .anyMatch(duty -> duty.function().equals(former.function())
+                                && (duty.group().equals(log.group().path())
+                                        || joins.contains(log.group().path()))))) {
             throw new Problem.Refusal(conflict + ", or stop the instances of " + former.qualifiedName() + ".");
         }
         return records.putReader(ours, stored.version()).map(version -> ours);
@@ -95,7 +102,7 @@ record Registration(
         }
         throw new Problem.Refusal(
                 "millrace.functions.%s.start is 'checkpoint', but %s has none for %s. Check millrace.storage and millrace.storage-container, or choose another start."
-                        .formatted(function.name(), env.store(), function.group()));
+                        .formatted(function.name(), env.store(), log.group()));
     }
 
     private boolean hasCheckpoint(String partition) throws IOException {

@@ -26,6 +26,11 @@ interface TriggerRunner {
         return List.of();
     }
 
+    /** The partitions whose state it has a copy of, without owning them. */
+    default List<String> copies() {
+        return List.of();
+    }
+
     default boolean handoverPending() {
         return false;
     }

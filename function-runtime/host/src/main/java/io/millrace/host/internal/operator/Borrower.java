@@ -94,7 +94,13 @@ final class Borrower implements Membership.Participant {
     @Override
     public CompletableFuture<?> listed(Fleet fleet) {
         return env.threads().listing().call(records::ownerships).thenAccept(ownerships -> {
-            GroupView view = new GroupView(fleet, records.group(), List.of(), List.of(), ownerships, false, true);
+            GroupView view = new GroupView(
+                    fleet,
+                    records.group(),
+                    List.of(),
+                    List.of(),
+                    ownerships,
+                    new GroupView.Self(false, true, List.of()));
             if (!view.sdkHosts().isEmpty()) {
                 fail(
                         "An Azure SDK host (%s) is reading %s, and would write over the new position. Stop it first; if it crashed, wait two minutes."

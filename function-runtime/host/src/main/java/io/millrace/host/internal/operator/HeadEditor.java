@@ -63,7 +63,7 @@ record HeadEditor(Environment env, HeadRecords records) {
         kept.put(present.commit(), present);
         List<Snapshot> candidates = new ArrayList<>();
         for (Head head : kept.values()) {
-            readable(head, null)
+            readable(head, false)
                     .flatMap(Contents::commit)
                     .map(commit -> new Snapshot(head, commit))
                     .filter(snapshot -> snapshot.checkpoint()
@@ -75,7 +75,7 @@ record HeadEditor(Environment env, HeadRecords records) {
         }
         candidates.sort(Comparator.comparingLong(Snapshot::lastFinished));
         for (Snapshot snapshot : candidates.reversed()) {
-            if (readable(snapshot.head(), cells -> {}).isPresent()) {
+            if (readable(snapshot.head(), true).isPresent()) {
                 return snapshot;
             }
         }
@@ -85,13 +85,14 @@ record HeadEditor(Environment env, HeadRecords records) {
     }
 
     /** Outputs that are committed stay to be sent, and their numbers go on, unless the head is too damaged to tell them. */
-    CompletableFuture<Checkpoint> rewind(Fence fence, Checkpoint to, Commit.Mode mode, StateChoice choice) {
+    CompletableFuture<Checkpoint> rewind(
+            Fence fence, Checkpoint to, Map<String, Commit.Input> joined, Commit.Mode mode, StateChoice choice) {
         return withLog(fence, mode == Commit.Mode.STATE && choice != StateChoice.RESET, log -> {
             Head current = log.head();
             String incarnation = env.newId();
             return env.threads()
                     .bulk()
-                    .call(() -> rewound(current, to, mode, choice, incarnation))
+                    .call(() -> rewound(current, to, joined, mode, choice, incarnation))
                     .thenCompose(edit -> log.replace(edit.base(), edit.commit(), edit.cells())
                             .thenApply(written ->
                                     mirror(edit.commit(), log.head(), choice == StateChoice.RESET ? null : to.head())));
@@ -105,7 +106,7 @@ record HeadEditor(Environment env, HeadRecords records) {
         return withLog(
                 fence,
                 true,
-                log -> log.read(null).thenCompose(contents -> {
+                log -> log.read().thenCompose(contents -> {
                     Commit last = Resume.from(stored, contents.commit(), mode, env.newId());
                     return skip.apply(Resume.checkpointOf(last)).thenCompose(event -> {
                         Commit next = without(last, event);
@@ -120,7 +121,7 @@ record HeadEditor(Environment env, HeadRecords records) {
         return withLog(
                 fence,
                 stored.head() != null,
-                log -> log.read(null).thenCompose(contents -> {
+                log -> log.read().thenCompose(contents -> {
                     Head current = log.head();
                     Commit commit = Resume.from(stored, contents.commit(), Commit.Mode.STATE, env.newId());
                     AtomicReference<Rewrite> rewrite = new AtomicReference<>();
@@ -141,11 +142,17 @@ record HeadEditor(Environment env, HeadRecords records) {
 
     private record Edit(Head base, Commit commit, List<Cell> cells) {}
 
-    private Edit rewound(Head current, Checkpoint to, Commit.Mode mode, StateChoice choice, String incarnation)
+    private Edit rewound(
+            Head current,
+            Checkpoint to,
+            Map<String, Commit.Input> joined,
+            Commit.Mode mode,
+            StateChoice choice,
+            String incarnation)
             throws IOException {
         Contents contents = choice == StateChoice.KEEP && mode == Commit.Mode.STATE
-                ? Contents.read(records, current, null)
-                : readable(current, null).orElse(new Contents(Optional.empty(), List.of()));
+                ? Contents.read(records, current)
+                : readable(current, false).orElse(new Contents(Optional.empty(), List.of()));
         Checkpoint.Lineage lineage = to.lineage();
         // The head may be a generation ahead of its mirror.
         while (lineage.generation()
@@ -154,7 +161,8 @@ record HeadEditor(Environment env, HeadRecords records) {
                         .orElse(-1)) {
             lineage = lineage.rewound(lineage.hubCreatedAt().orElseThrow());
         }
-        Commit moved = Resume.from(to.with(lineage), contents.commit(), mode, incarnation);
+        Commit moved = Resume.from(to.with(lineage), contents.commit(), mode, incarnation)
+                .joining(joined);
         if (choice != StateChoice.RESTORE || mode != Commit.Mode.STATE) {
             return new Edit(
                     choice == StateChoice.KEEP && mode == Commit.Mode.STATE ? current : Head.EMPTY,
@@ -173,7 +181,8 @@ record HeadEditor(Environment env, HeadRecords records) {
                         contents.commit().isPresent()
                                 ? moved.outputs()
                                 : new Commit.Outputs(incarnation, Map.of(), lots, lots),
-                        moved.letters()),
+                        moved.letters(),
+                        snapshot.commit().joined()),
                 contents.unsent());
     }
 
@@ -191,7 +200,8 @@ record HeadEditor(Environment env, HeadRecords records) {
                         before.floors()),
                 commit.marks(),
                 commit.outputs(),
-                new Commit.Letters(onTrial, commit.letters().removed()));
+                new Commit.Letters(onTrial, commit.letters().removed()),
+                commit.joined());
     }
 
     /** Only an owner knows when the state's first timer is due, so one is asked for at once. */
@@ -204,12 +214,17 @@ record HeadEditor(Environment env, HeadRecords records) {
                         commit.outputs().anyUnsent(),
                         earlier == null ? 0 : earlier.keys(),
                         earlier == null ? 0 : earlier.heapBytes(),
-                        head.storedBytes()));
+                        head.storedBytes(),
+                        null,
+                        commit.joinedPositions()));
     }
 
-    private Optional<Contents> readable(Head head, Contents.@Nullable StateReader state) throws IOException {
+    private Optional<Contents> readable(Head head, boolean whole) throws IOException {
         try {
-            return Optional.of(Contents.read(records, head, state));
+            if (whole) {
+                Contents.verify(records, head);
+            }
+            return Optional.of(Contents.read(records, head));
         } catch (Segments.Unreadable damaged) {
             return Optional.empty();
         }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.common.internal.Backoff;
 import io.millrace.engine.internal.call.Incoming;
+import io.millrace.host.internal.commit.Resume;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Offload;
 import io.millrace.host.internal.partition.Fence;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -61,14 +63,16 @@ public final class Operator {
     private final Environment env;
     private final PublishedFunction function;
     private final GroupRecords records;
+    private final Function<PublishedFunction, PartitionedLog> logs;
     private final PartitionedLog log;
 
-    /** {@code log} must read as an owner does. */
-    public Operator(Environment env, PublishedFunction function, PartitionedLog log) {
+    /** {@code logs} makes the log of a function, or of one of its {@link PublishedFunction#joinedInputs}. It must read as an owner does. */
+    public Operator(Environment env, PublishedFunction function, Function<PublishedFunction, PartitionedLog> logs) {
+        this.logs = logs;
         this.env = env;
         this.function = function;
         this.records = new GroupRecords(env.store(), function.group());
-        this.log = log;
+        this.log = logs.apply(function);
     }
 
     /**
@@ -118,7 +122,12 @@ public final class Operator {
                                 (partition, fence) -> patiently(() -> establish(partition, fence))
                                         .thenCompose(old -> patiently(() -> plan(
                                                 partition, old, requireNonNull(places.get(partition)), log, false)))
-                                        .thenCompose(move -> patiently(() -> rewindHead(move, fence, stateful, state))
+                                        .thenCompose(move -> patiently(() -> rewindHead(
+                                                        move,
+                                                        requireNonNull(places.get(partition)),
+                                                        fence,
+                                                        stateful,
+                                                        state))
                                                 .thenCompose(to -> patiently(() -> fence.save(to)))
                                                 .thenAccept(to -> moved.accept(
                                                         new Move(partition, move.from(), to, move.expired())))),
@@ -211,11 +220,34 @@ public final class Operator {
                 .run();
     }
 
-    private CompletableFuture<Checkpoint> rewindHead(Move move, Fence fence, boolean stateful, StateChoice state) {
+    private CompletableFuture<Checkpoint> rewindHead(
+            Move move, Place place, Fence fence, boolean stateful, StateChoice state) {
         Checkpoint to = move.to().withHead(move.from().head());
         return stateful || HeadEditor.isMirror(to)
-                ? editor(move.partition()).rewind(fence, to, stateful ? Commit.Mode.STATE : Commit.Mode.OUTPUTS, state)
+                ? joinedAt(move, place)
+                        .thenCompose(joined -> editor(move.partition())
+                                .rewind(fence, to, joined, stateful ? Commit.Mode.STATE : Commit.Mode.OUTPUTS, state))
                 : completedFuture(to);
+    }
+
+    /** A sequence number counts only in the first log, so the others go to that event's time. */
+    private CompletableFuture<Map<String, Commit.Input>> joinedAt(Move move, Place place) {
+        Place same = place instanceof Place.SequenceNumber
+                ? move.to().anchor().<Place>map(Place.Time::new).orElse(Place.Edge.START)
+                : place;
+        Map<String, Commit.Input> found = new TreeMap<>();
+        return CompletableFuture.allOf(function.joinedInputs().stream()
+                        .map(logs)
+                        .map(other -> other.layout()
+                                .thenAcceptBoth(
+                                        other.find(move.partition(), same),
+                                        (layout, at) -> found.put(
+                                                other.group().place(),
+                                                new Commit.Input(
+                                                        Resume.at(at.in(layout.createdAt()), List.of()),
+                                                        Commit.Marks.NONE))))
+                        .toArray(CompletableFuture<?>[]::new))
+                .thenApply(unused -> found);
     }
 
     private CompletableFuture<Move> toSnapshot(Move move) {

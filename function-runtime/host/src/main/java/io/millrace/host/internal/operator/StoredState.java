@@ -56,8 +56,10 @@ public record StoredState(Store store, PublishedFunction function) {
     public Definition definition(List<StateName> names) {
         ObjectMapper json = new ObjectMapper();
         return new Definition(
-                List.of(new Definition.Input(
-                        function.group().hub(), FunctionPolicy.Key.OF_THE_PARTITION, null, false, false)),
+                function.inputs().stream()
+                        .map(input -> new Definition.Input(
+                                input.hub(), FunctionPolicy.Key.OF_THE_PARTITION, null, false, false))
+                        .toList(),
                 names.stream()
                         .filter(name -> name.kind() != StateName.Kind.TIMER)
                         .map(name -> new Declaration(

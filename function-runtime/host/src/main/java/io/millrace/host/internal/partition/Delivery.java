@@ -30,11 +30,16 @@ public interface Delivery {
 
     LaneRunner open(Owner owner);
 
-    /** As {@link LogReader.Target#offer}. */
+    /** This and the next are as in {@link LogReader.Target}. */
+    int room();
+
     int offer(List<? extends Incoming> events, long lastInPartition);
 
     /** The end of the finished prefix, whether or not a crash would keep it. */
     Checkpoint finished();
+
+    /** Called every few seconds. */
+    default void tick() {}
 
     /** The checkpoint that another owner could start from, should the store lose the one that it has. */
     Checkpoint progress();

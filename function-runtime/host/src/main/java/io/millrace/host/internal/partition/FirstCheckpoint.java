@@ -9,12 +9,27 @@ import io.millrace.host.internal.records.Stored;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.Place;
 import io.millrace.store.Store;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Says where an owner starts: at our own checkpoint, at one that another kind of host left, or where the function began. */
 public record FirstCheckpoint(Offload io, Store store, PartitionedLog log, Reader reader) {
+    /** A failed-over hub has other clocks, and repeating a little is better than skipping. */
+    private static final Duration NEW_LOG_OVERLAP = Duration.ofMinutes(1);
+
+    /** Where to go on in a log that was recreated or has failed over. Sequence numbers then mean nothing, but times still do. */
+    public static CompletableFuture<Checkpoint> inNewLog(PartitionedLog log, String partition, Checkpoint last) {
+        Place place = last.anchor()
+                .<Place>map(anchor -> new Place.Time(anchor.minus(NEW_LOG_OVERLAP)))
+                .orElse(Place.Edge.START);
+        return log.layout()
+                .thenCompose(layout -> log.find(partition, place)
+                        .thenApply(found -> found.with(last.lineage().newLog(layout.createdAt()))
+                                .withHead(last.head())));
+    }
+
     public CompletableFuture<Checkpoint> choose(String partition, Optional<Stored<Checkpoint>> stored) {
         if (stored.isPresent() && stored.get().value().lineage().hubCreatedAt().isPresent()) {
             return completedFuture(stored.get().value());

@@ -11,8 +11,6 @@ import io.millrace.host.internal.records.Crashes;
 import io.millrace.host.internal.records.Member.PartitionReport;
 import io.millrace.host.internal.records.Ownership;
 import io.millrace.host.internal.records.Stored;
-import io.millrace.host.internal.trigger.PartitionedLog;
-import io.millrace.host.internal.trigger.Place;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,9 +30,6 @@ public final class PartitionOwner {
 
     /** The quickest SDKs take a partition that has not been renewed for 60 s, so one renewal may fail. */
     private static final Duration RENEWAL_INTERVAL = Duration.ofSeconds(24);
-
-    /** A failed-over hub has other clocks, and repeating a little is better than skipping. */
-    private static final Duration NEW_LOG_OVERLAP = Duration.ofMinutes(1);
 
     private enum State {
         CLAIMING,
@@ -206,7 +201,6 @@ public final class PartitionOwner {
         work = new PartitionWork(host, function, partition, fence, loaded, this::logExhausted, this::lose);
     }
 
-    /** The log was recreated or has failed over, so sequence numbers mean nothing, but times still do. */
     private void logExhausted() {
         if (state != State.RUNNING) {
             return;
@@ -215,17 +209,9 @@ public final class PartitionOwner {
         Checkpoint last = old.progress();
         stopWork();
         work = null;
-        PartitionedLog log = function.log();
-        Place place = last.anchor()
-                .<Place>map(anchor -> new Place.Time(anchor.minus(NEW_LOG_OVERLAP)))
-                .orElse(Place.Edge.START);
         enter(
                 State.CHANGING_LOG,
-                () -> old.save()
-                        .thenCompose(saved -> log.layout())
-                        .thenCompose(layout -> log.find(partition, place)
-                                .thenApply(found -> found.with(last.lineage().newLog(layout.createdAt()))
-                                        .withHead(last.head()))),
+                () -> old.save().thenCompose(saved -> FirstCheckpoint.inNewLog(function.log(), partition, last)),
                 this::foundNewLog);
     }
 

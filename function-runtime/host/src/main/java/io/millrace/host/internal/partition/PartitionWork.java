@@ -18,6 +18,7 @@ import io.millrace.host.internal.trigger.LogReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -119,6 +120,7 @@ final class PartitionWork implements LogReader.Target, Delivery.Owner, CrashGuar
 
     PartitionReport report() {
         long finished = finished().sequenceNumber();
+        Map<String, Long> joined = delivery.figures().joined();
         PartitionReport report = new PartitionReport(
                 function.name(),
                 partition,
@@ -128,7 +130,8 @@ final class PartitionWork implements LogReader.Target, Delivery.Owner, CrashGuar
                 lane.oldestUnfinished().map(Instant::toEpochMilli).orElse(null),
                 null,
                 0,
-                false);
+                false,
+                joined.isEmpty() ? null : joined);
         return checkpointFault
                 .problem()
                 .or(delivery::problem)
@@ -150,7 +153,7 @@ final class PartitionWork implements LogReader.Target, Delivery.Owner, CrashGuar
 
     @Override
     public int room() {
-        return lane.room();
+        return delivery.room();
     }
 
     @Override
@@ -262,6 +265,7 @@ final class PartitionWork implements LogReader.Target, Delivery.Owner, CrashGuar
     private void tick() {
         tickedAt = loop.nanoTime();
         reader.tick();
+        delivery.tick();
         long finished = lane.totals().finished();
         if (finished != finishedThen || !eventsWait() || lane.waitsByChoice()) {
             finishedThen = finished;

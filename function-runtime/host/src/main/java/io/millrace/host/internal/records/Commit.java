@@ -1,8 +1,11 @@
 package io.millrace.host.internal.records;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.millrace.state.internal.cells.Cell;
 import io.millrace.store.Entry;
 import java.io.IOException;
@@ -12,8 +15,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** All that a commit holds besides state and outputs. Times are Unix milliseconds. */
-public record Commit(Mode mode, Progress progress, Marks marks, Outputs outputs, Letters letters) {
+/**
+ * All that a commit holds besides state and outputs. Times are Unix milliseconds.
+ *
+ * @param joined for a join, where it stands in each further log, by {@link Group#place}
+ */
+public record Commit(
+        Mode mode,
+        Progress progress,
+        Marks marks,
+        Outputs outputs,
+        Letters letters,
+        @JsonInclude(NON_EMPTY) Map<String, Input> joined) {
+    public Commit {
+        joined = requireNonNullElse(joined, Map.of());
+    }
+
+    /** Where a function stands in one of its logs. */
+    public record Input(Progress progress, Marks marks) {}
     /** What the function that wrote it keeps in its head. */
     public enum Mode {
         /** Only what it has seen of numbered events. Its checkpoint is the truth. */
@@ -84,7 +103,7 @@ public record Commit(Mode mode, Progress progress, Marks marks, Outputs outputs,
     /**
      * Dead letters, by id, that may not be what they seem.
      *
-     * @param onTrial the sequence numbers of events that are only set aside
+     * @param onTrial those that are only set aside: the sequence number of an event of the first log, and otherwise a negative number
      * @param removed when each was removed, for as long as a write that is held up could bring it back
      */
     public record Letters(Map<String, Long> onTrial, Map<String, Long> removed) {
@@ -99,7 +118,19 @@ public record Commit(Mode mode, Progress progress, Marks marks, Outputs outputs,
         return new Cell(Cell.Kind.COMMIT.key().toBytes(), Records.toBytes(this));
     }
 
-    public Commit with(Progress other) {
-        return new Commit(mode, other, marks, outputs, letters);
+    public Commit with(Outputs other) {
+        return new Commit(mode, progress, marks, other, letters, joined);
+    }
+
+    public Commit joining(Map<String, Input> others) {
+        return new Commit(mode, progress, marks, outputs, letters, others);
+    }
+
+    /** As {@link HeadSummary#joined} has them. */
+    public Map<String, Long> joinedPositions() {
+        Map<String, Long> positions = new TreeMap<>();
+        joined.forEach(
+                (place, input) -> positions.put(place, input.progress().prefix().sequenceNumber()));
+        return positions;
     }
 }

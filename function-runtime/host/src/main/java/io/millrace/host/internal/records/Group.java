@@ -9,6 +9,11 @@ public record Group(String namespace, String hub, String name) {
         return (namespace + "/" + hub + "/" + name).toLowerCase(Locale.ROOT);
     }
 
+    /** Its log's identity, whatever the consumer group. */
+    public String place() {
+        return (namespace + "/" + hub).toLowerCase(Locale.ROOT);
+    }
+
     @Override
     public String toString() {
         return "the consumer group '%s' of the hub '%s'".formatted(name, hub);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.millrace.common.internal.Problem;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,7 @@ public record Member(
      * @param paused whether it has seen a pause, and has no call running
      * @param unfit whether its way to the hub or the store is so bad that a fit peer should have its partitions
      * @param proven whether its build has handled an event
+     * @param copies the partitions whose state it has a copy of without owning them, separated by spaces; or null
      */
     public record Duty(
             String function,
@@ -54,9 +56,14 @@ public record Member(
             boolean paused,
             Work work,
             @JsonInclude(NON_DEFAULT) boolean unfit,
-            @JsonInclude(NON_DEFAULT) boolean proven) {
+            @JsonInclude(NON_DEFAULT) boolean proven,
+            @Nullable String copies) {
+        public List<String> copied() {
+            return copies == null ? List.of() : List.of(copies.split(" "));
+        }
+
         public static Duty of(String function, Group group, List<String> asked, Work work) {
-            return new Duty(function, group.path(), String.join(" ", asked), false, work, false, false);
+            return new Duty(function, group.path(), String.join(" ", asked), false, work, false, false, null);
         }
 
         public List<String> asked() {
@@ -87,6 +94,7 @@ public record Member(
      * @param fault as {@link Problem#text}
      * @param shown how many of its characters are the {@link Problem#summary}
      * @param slow whether the fault is only that a call takes long
+     * @param joined for a join, the end of the finished prefix in each further log, by {@link Group#place}; or null
      */
     public record PartitionReport(
             String function,
@@ -97,13 +105,14 @@ public record Member(
             @Nullable Long oldestWaiting,
             @Nullable String fault,
             @JsonInclude(NON_DEFAULT) int shown,
-            @JsonInclude(NON_DEFAULT) boolean slow) {
+            @JsonInclude(NON_DEFAULT) boolean slow,
+            @Nullable Map<String, Long> joined) {
         public PartitionReport {
             fault = fault == null ? null : Records.brief(fault);
         }
 
         public static PartitionReport of(String function, String partition, long finished, long last) {
-            return new PartitionReport(function, partition, finished, last, null, null, null, 0, false);
+            return new PartitionReport(function, partition, finished, last, null, null, null, 0, false, null);
         }
 
         public PartitionReport with(Problem problem, boolean onlySlow) {
@@ -116,7 +125,8 @@ public record Member(
                     oldestWaiting,
                     problem.text(),
                     problem.summary().length(),
-                    onlySlow);
+                    onlySlow,
+                    joined);
         }
 
         public Optional<Problem> problem() {

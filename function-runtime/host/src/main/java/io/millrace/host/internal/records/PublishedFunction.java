@@ -1,10 +1,14 @@
 package io.millrace.host.internal.records;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.millrace.spi.Binding;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param trigger its kind and what else a probe of it needs, or null for a hub
  * @param keepsRunning why the app needs an instance even when no event waits, or null
  * @param stateLimit how many bytes of state one instance can hold, or null if the function has none on the heap
+ * @param joined the further logs of a join
+ * @param writesTo the {@link Group#place} of each log that it sends numbered outputs to
  */
 public record PublishedFunction(
         String app,
@@ -24,13 +30,35 @@ public record PublishedFunction(
         boolean retired,
         @Nullable Binding trigger,
         @Nullable String keepsRunning,
-        @Nullable Long stateLimit) {
+        @Nullable Long stateLimit,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Joined> joined,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> writesTo) {
+    public record Joined(String connection, Group group) {}
+
+    public PublishedFunction {
+        joined = requireNonNullElse(joined, List.of());
+        writesTo = requireNonNullElse(writesTo, List.of());
+    }
+
+    /** For each of its further logs, a function that reads only that. */
+    public List<PublishedFunction> joinedInputs() {
+        return joined.stream()
+                .map(other -> new PublishedFunction(
+                        app, name, other.connection(), other.group(), retired, null, null, null, List.of(), List.of()))
+                .toList();
+    }
+
+    public List<Group> inputs() {
+        return Stream.concat(Stream.of(group), joined.stream().map(Joined::group))
+                .toList();
+    }
+
     public static PublishedFunction of(String app, String name, Group group) {
-        return new PublishedFunction(app, name, "", group, false, null, null, null);
+        return new PublishedFunction(app, name, "", group, false, null, null, null, List.of(), List.of());
     }
 
     public PublishedFunction asRetired() {
-        return new PublishedFunction(app, name, connection, group, true, trigger, null, null);
+        return new PublishedFunction(app, name, connection, group, true, trigger, null, null, joined, List.of());
     }
 
     /** As in the names of records, letter case makes no difference. */

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.Stored;
 import io.millrace.store.Store;
 import java.io.IOException;
@@ -19,7 +20,12 @@ public non-sealed interface PartitionedLog extends Trigger {
     record Layout(Instant createdAt, List<String> partitions) {}
 
     /** The numbers of a partition's oldest kept event and of its newest. Either may be somewhat behind the truth. */
-    record Ends(long first, long last) {}
+    record Ends(long first, long last) {
+        /** Whether a reader that has got this far has nothing left to read. One that is beyond the end may be in another log. */
+        public boolean areReachedAt(long sequenceNumber) {
+            return last == sequenceNumber || (last > sequenceNumber && first > last);
+        }
+    }
 
     /** Says that the log does not exist, as opposed to being out of reach. */
     boolean isGone(Throwable failure);
@@ -60,5 +66,10 @@ public non-sealed interface PartitionedLog extends Trigger {
     /** The ways in which its senders may spread keys over its partitions. With none, every key counts as in place. */
     default List<KeyRule> keyRules() {
         return List.of();
+    }
+
+    /** Another log of the same kind, to look at without disturbing its owners. Empty if this one's connection does not reach it. */
+    default Optional<PartitionedLog> neighbour(Group other) {
+        return Optional.empty();
     }
 }

@@ -21,14 +21,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Reads views of an app. It lists members each time, and all else only when they have changed or a while has passed. It belongs to
@@ -46,6 +47,7 @@ public final class AppReader {
     private final Function<PublishedFunction, Trigger> triggers;
     private final Executor loop;
     private final String appName;
+    /** By {@link Group#place}, since functions that read one log share what is read of it. */
     private final Map<String, LogEnds> logs = new HashMap<>();
 
     private AppView latest = AppView.UNKNOWN;
@@ -116,11 +118,20 @@ public final class AppReader {
         Map<String, FunctionView.Fault> unnamed = askTriggers(now);
         List<FunctionView> views = new ArrayList<>();
         for (FunctionRecords records : functions) {
-            Optional<LogEnds> log = Optional.ofNullable(logs.get(place(records.function())));
+            Optional<LogEnds> log =
+                    Optional.ofNullable(logs.get(records.function().group().place()));
+            Map<String, LogEnds> joined = new TreeMap<>(logs);
+            joined.keySet()
+                    .retainAll(records.function().joined().stream()
+                            .map(other -> other.group().place())
+                            .toList());
             views.add(records.view(
                     fleet,
                     log,
-                    log.flatMap(LogEnds::fault)
+                    joined,
+                    Stream.concat(log.stream(), joined.values().stream())
+                            .flatMap(each -> each.fault().stream())
+                            .findFirst()
                             .or(() -> Optional.ofNullable(
                                     unnamed.get(records.function().name()))),
                     now));
@@ -154,8 +165,11 @@ public final class AppReader {
         for (FunctionRecords records : functions) {
             PublishedFunction function = records.function();
             try {
-                if (!function.retired() && triggers.apply(function) instanceof PartitionedLog log) {
-                    inUse.add(logs.computeIfAbsent(place(function), unused -> new LogEnds(log, loop)));
+                for (PublishedFunction input : Stream.concat(Stream.of(function), function.joinedInputs().stream())
+                        .toList()) {
+                    if (!input.retired() && triggers.apply(input) instanceof PartitionedLog log) {
+                        inUse.add(logs.computeIfAbsent(input.group().place(), unused -> new LogEnds(log, loop)));
+                    }
                 }
             } catch (IllegalStateException | IllegalArgumentException badSetting) {
                 unnamed.put(
@@ -209,22 +223,23 @@ public final class AppReader {
         }
         // An age stays unknown if a host has attached since, as the service then refuses us.
         List<CompletableFuture<PartitionView>> partitions = view.partitions().stream()
-                .map(partition ->
-                        partition.owner().isPresent() || partition.backlog().orElse(0L) == 0
-                                ? completedFuture(partition)
-                                : completedFuture(true)
-                                        .thenComposeAsync(
-                                                unused -> log.read(
-                                                        partition.id(),
-                                                        Math.max(
-                                                                partition.finished() + 1,
-                                                                partition
-                                                                        .ends()
-                                                                        .orElseThrow()
-                                                                        .first())),
-                                                loop)
-                                        .handle((event, refused) -> partition.waitingSince(
-                                                Optional.ofNullable(event).map(Incoming::enqueuedTime))))
+                .map(partition -> partition.owner().isPresent()
+                                || partition.backlog().orElse(0L)
+                                        == partition.joined().backlog()
+                        ? completedFuture(partition)
+                        : completedFuture(true)
+                                .thenComposeAsync(
+                                        unused -> log.read(
+                                                partition.id(),
+                                                Math.max(
+                                                        partition.finished() + 1,
+                                                        partition
+                                                                .ends()
+                                                                .orElseThrow()
+                                                                .first())),
+                                        loop)
+                                .handle((event, refused) -> partition.waitingSince(
+                                        Optional.ofNullable(event).map(Incoming::enqueuedTime))))
                 .toList();
         return new FunctionView(
                 view.function(),
@@ -234,10 +249,5 @@ public final class AppReader {
                 view.deadLetters(),
                 view.queuedRedrives(),
                 view.fault());
-    }
-
-    /** Functions that read one log share what is read of it. */
-    private static String place(PublishedFunction function) {
-        return (function.group().namespace() + "/" + function.group().hub()).toLowerCase(Locale.ROOT);
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.host.internal.view;
 
 import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.Member.PartitionReport;
 import io.millrace.host.internal.records.Ownership;
@@ -29,7 +30,12 @@ record FunctionRecords(
     private record Held(String owner, PartitionReport report) {}
 
     /** {@code log} is empty, and {@code fault} says why, if the trigger cannot even be named. */
-    FunctionView view(AppView app, Optional<LogEnds> log, Optional<FunctionView.Fault> fault, Duration now) {
+    FunctionView view(
+            AppView app,
+            Optional<LogEnds> log,
+            Map<String, LogEnds> joined,
+            Optional<FunctionView.Fault> fault,
+            Duration now) {
         List<Member> hosts = app.hosts().stream()
                 .filter(host -> host.duty(function.group().path())
                         .filter(duty -> duty.function().equals(function.name()))
@@ -54,7 +60,8 @@ record FunctionRecords(
                                     stored)),
                     holder.map(Held::report),
                     log.flatMap(ends -> ends.reading(id, now)),
-                    holder.map(found -> found.report().oldestWaiting()).map(Instant::ofEpochMilli)));
+                    holder.map(found -> found.report().oldestWaiting()).map(Instant::ofEpochMilli),
+                    joinedOf(id, holder.map(Held::report), joined, now)));
         }
         int redrives = (int) app.live().redrives().values().stream()
                 .map(Stored::value)
@@ -68,6 +75,23 @@ record FunctionRecords(
                 deadLetters,
                 redrives,
                 fault);
+    }
+
+    private PartitionView.Joined joinedOf(
+            String partition, Optional<PartitionReport> report, Map<String, LogEnds> joined, Duration now) {
+        Map<String, Long> finished = report.map(PartitionReport::joined)
+                .or(() -> Optional.ofNullable(checkpoints.get(partition))
+                        .map(Checkpoint::head)
+                        .map(HeadSummary::joined))
+                .orElse(Map.of());
+        PartitionView.Joined sum = PartitionView.Joined.NONE;
+        for (var log : joined.entrySet()) {
+            Optional<PartitionView.Reading> ends = log.getValue().reading(partition, now);
+            sum = ends.isEmpty()
+                    ? sum
+                    : sum.plus(ends.get(), finished.getOrDefault(log.getKey(), -1L), report.isPresent());
+        }
+        return sum;
     }
 
     private List<String> partitionsWithCheckpoints() {

@@ -21,7 +21,20 @@ public record PartitionView(
         Optional<Checkpoint> checkpoint,
         Optional<PartitionReport> report,
         Optional<Reading> ends,
-        Optional<Instant> oldestWaiting) {
+        Optional<Instant> oldestWaiting,
+        Joined joined) {
+    /** For a join, the sums over its further logs of how many events they have had, and of the two kinds of backlog. */
+    public record Joined(long events, long backlog, long settledBacklog) {
+        static final Joined NONE = new Joined(0, 0, 0);
+
+        Joined plus(Reading ends, long finished, boolean owned) {
+            long done = Math.max(finished, ends.first() - 1);
+            return new Joined(
+                    events + ends.last() + 1,
+                    backlog + Math.max(0, ends.last() - done),
+                    settledBacklog + Math.max(0, (owned ? ends.settledLast() : ends.last()) - done));
+        }
+    }
     /** A scaler starts an instance well within this. */
     static final Duration UNOWNED_TOO_LONG = Duration.ofMinutes(1);
 
@@ -46,13 +59,14 @@ public record PartitionView(
 
     /** How many events are still to be handled, if that is known. */
     public Optional<Long> backlog() {
-        return last().map(this::backlogUpTo);
+        return last().map(end -> backlogUpTo(end) + joined.backlog());
     }
 
     /** The same, without what came after its owner's last report. Counting that, a host that keeps up would seem to lag. */
     public long settledBacklog() {
-        return report.map(held -> backlogUpTo(
-                        Math.max(held.last(), ends.map(Reading::settledLast).orElse(-1L))))
+        return report.map(held -> backlogUpTo(Math.max(
+                                held.last(), ends.map(Reading::settledLast).orElse(-1L)))
+                        + joined.settledBacklog())
                 .or(this::backlog)
                 .orElse(0L);
     }
@@ -78,7 +92,7 @@ public record PartitionView(
     }
 
     PartitionView waitingSince(Optional<Instant> enqueued) {
-        return new PartitionView(id, owner, checkpoint, report, ends, enqueued);
+        return new PartitionView(id, owner, checkpoint, report, ends, enqueued, joined);
     }
 
     boolean hasExpiredSince(Instant time) {

@@ -27,7 +27,7 @@ class BalancerTest {
                     .filter(unused -> random.nextInt(8) > 0)
                     .forEach(partition -> holders.put(partition, "host" + random.nextInt(1 + random.nextInt(11))));
 
-            Map<String, String> plan = Balancer.assign(partitions, List.of(), holders, Set.copyOf(hosts), Set.of());
+            Map<String, String> plan = assign(partitions, List.of(), holders, Set.copyOf(hosts), Set.of());
 
             int each = partitions.size() / hosts.size();
             assertThat(plan).containsOnlyKeys(partitions);
@@ -50,7 +50,7 @@ class BalancerTest {
             Collections.shuffle(moves, random);
             for (String moved : moves) {
                 holders.put(moved, plan.get(moved));
-                assertThat(Balancer.assign(partitions, List.of(), holders, Set.copyOf(hosts), Set.of()))
+                assertThat(assign(partitions, List.of(), holders, Set.copyOf(hosts), Set.of()))
                         .isEqualTo(plan);
             }
         }
@@ -60,14 +60,14 @@ class BalancerTest {
     void anSdkHostKeepsUpToItsShareAndIsGivenNothing() {
         List<String> partitions = names("", 4);
 
-        assertThat(Balancer.assign(
+        assertThat(assign(
                         partitions,
                         List.of(),
                         Map.of("0", "sdk", "1", "sdk", "2", "sdk"),
                         Set.of("ours"),
                         Set.of("sdk")))
                 .isEqualTo(Map.of("0", "sdk", "1", "sdk", "2", "ours", "3", "ours"));
-        assertThat(Balancer.assign(partitions, List.of(), Map.of("3", "sdk"), Set.of("ours"), Set.of("sdk")))
+        assertThat(assign(partitions, List.of(), Map.of("3", "sdk"), Set.of("ours"), Set.of("sdk")))
                 .isEqualTo(Map.of("0", "ours", "1", "ours", "2", "ours", "3", "sdk"));
     }
 
@@ -75,9 +75,9 @@ class BalancerTest {
     void aHotPartitionGetsAHostToItselfAndHotOnesAreKeptApart() {
         Map<String, String> byCount = Map.of("0", "a", "1", "a", "2", "a", "3", "b", "4", "b", "5", "b");
 
-        assertThat(Balancer.assign(names("", 6), List.of(1, 9, 1, 1, 1, 1), byCount, Set.of("a", "b"), Set.of()))
+        assertThat(assign(names("", 6), List.of(1, 9, 1, 1, 1, 1), byCount, Set.of("a", "b"), Set.of()))
                 .isEqualTo(Map.of("0", "b", "1", "a", "2", "b", "3", "b", "4", "b", "5", "b"));
-        assertThat(Balancer.assign(names("", 6), List.of(9, 9, 1, 1, 1, 1), byCount, Set.of("a", "b"), Set.of()))
+        assertThat(assign(names("", 6), List.of(9, 9, 1, 1, 1, 1), byCount, Set.of("a", "b"), Set.of()))
                 .containsEntry("0", "a")
                 .containsEntry("1", "b");
     }
@@ -97,16 +97,39 @@ class BalancerTest {
                     .collect(Collectors.toMap(partition -> partition, unused -> "host" + random.nextInt(10)));
 
             for (int pass = 0; pass < 10; pass++) {
-                holders = Balancer.assign(partitions, weights, holders, hosts, Set.of());
+                holders = assign(partitions, weights, holders, hosts, Set.of());
             }
 
             assertThat(holders)
                     .containsOnlyKeys(partitions)
-                    .isEqualTo(Balancer.assign(partitions, weights, holders, hosts, Set.of()));
+                    .isEqualTo(assign(partitions, weights, holders, hosts, Set.of()));
         }
     }
 
     private static List<String> names(String prefix, int count) {
         return IntStream.range(0, count).mapToObj(number -> prefix + number).toList();
+    }
+
+    @Test
+    void ofThePartitionsThatMustMoveAHostGetsThoseWhoseStateItHas() {
+        Map<String, String> holders = Map.of("0", "gone", "1", "gone", "2", "gone", "3", "gone");
+
+        assertThat(Balancer.assign(
+                        names("", 4),
+                        List.of(),
+                        holders,
+                        Map.of("a", List.of("3"), "b", List.of("0", "1", "2")),
+                        Set.of("a", "b"),
+                        Set.of()))
+                .isEqualTo(Map.of("0", "b", "1", "b", "2", "a", "3", "a"));
+    }
+
+    private static Map<String, String> assign(
+            List<String> partitions,
+            List<Integer> weights,
+            Map<String, String> holders,
+            Set<String> ours,
+            Set<String> sdks) {
+        return Balancer.assign(partitions, weights, holders, Map.of(), ours, sdks);
     }
 }

@@ -53,8 +53,9 @@ class FormatTest {
             Member.Role.WORKING,
             3,
             null,
-            List.of(new Duty("check", GROUP.path(), "1 2", false, new Member.Work(5000, 9, 90, 700, 1), false, false)),
-            List.of(new PartitionReport("check", "0", 41, 50, null, 2000L, "Ünwell", 0, false)),
+            List.of(new Duty(
+                    "check", GROUP.path(), "1 2", false, new Member.Work(5000, 9, 90, 700, 1), false, false, null)),
+            List.of(new PartitionReport("check", "0", 41, 50, null, 2000L, "Ünwell", 0, false, null)),
             List.of(new Member.Trouble("Trouble", 0)));
     private static final DeadLetter LETTER =
             new DeadLetter("Readings", "0", 37, 2000, 3000, 5, "java.lang.Error: é", null, null, null);
@@ -73,13 +74,22 @@ class FormatTest {
             Member.Role.WORKING,
             3,
             new Member.Build("b1", List.of("check")),
-            List.of(new Duty("check", GROUP.path(), "", true, Member.Work.NONE, true, true)),
-            List.of(new PartitionReport("check", "0", 41, 50, 45L, 2000L, "Slow. Very.", 5, true)),
+            List.of(new Duty("check", GROUP.path(), "", true, Member.Work.NONE, true, true, null)),
+            List.of(new PartitionReport("check", "0", 41, 50, 45L, 2000L, "Slow. Very.", 5, true, null)),
             List.of(new Member.Trouble("Trouble. Detail.", 8)));
     private static final DeadLetter FULL_LETTER =
             new DeadLetter("Readings", "0", 37, 2000, 3000, 5, "inner", "outer", "r1", null);
     private static final PublishedFunction FULL_FUNCTION = new PublishedFunction(
-            "My App", "check", "", GROUP, false, new Binding("queue", Map.of("value", "work")), "it has routes", null);
+            "My App",
+            "check",
+            "",
+            GROUP,
+            false,
+            new Binding("queue", Map.of("value", "work")),
+            "it has routes",
+            null,
+            List.of(),
+            List.of());
 
     private final MemoryStore store = new MemoryStore(InstantSource.fixed(Instant.EPOCH));
     private final GroupRecords group = new GroupRecords(store, GROUP);
@@ -200,15 +210,15 @@ class FormatTest {
         String everyPartition =
                 IntStream.range(0, 1024).mapToObj(Integer::toString).collect(joining(" "));
         List<PartitionReport> reports = IntStream.range(0, 1024)
-                .mapToObj(i ->
-                        new PartitionReport("check", "" + i, 1, 2, 2L, 3L, i < 9 ? "é".repeat(5000) : null, 0, false))
+                .mapToObj(i -> new PartitionReport(
+                        "check", "" + i, 1, 2, 2L, 3L, i < 9 ? "é".repeat(5000) : null, 0, false, null))
                 .toList();
         Member large = new Member(
                 "millrace-a",
                 Member.Role.WORKING,
                 0,
                 null,
-                List.of(new Duty("check", GROUP.path(), everyPartition, false, Member.Work.NONE, false, false)),
+                List.of(new Duty("check", GROUP.path(), everyPartition, false, Member.Work.NONE, false, false, null)),
                 reports,
                 List.of());
         BitSet full = new BitSet();

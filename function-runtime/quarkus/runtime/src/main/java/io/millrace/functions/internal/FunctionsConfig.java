@@ -7,6 +7,7 @@ import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithDefaults;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,11 @@ public interface FunctionsConfig {
     /** The most that an instance holds in waiting events and unsent outputs. By default, a quarter of the heap. */
     Optional<MemorySize> bufferSize();
 
-    /** The most that an instance holds in state. By default, a third of the heap. */
+    /** The most of its heap that an instance fills with state. By default, a third. */
     Optional<MemorySize> stateSize();
+
+    /** Where {@code millrace-rocksdb} keeps its copy of the state. By default, the folder for temporary files. */
+    Optional<Path> stateFolder();
 
     /** Whether a call's log lines have {@code function}, {@code partition} and {@code sequenceNumber} in their context. */
     @WithDefault("true")

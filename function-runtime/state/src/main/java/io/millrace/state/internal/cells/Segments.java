@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition's segments in the store. Its methods block. */
 public record Segments(Store store, String folder) {
-    /** A merge holds one part of each of its segments. */
-    private static final int PART_BYTES = 2 << 20;
+    /** A merge holds one part of each of its segments, so a small heap needs small parts. Large ones need fewer requests. */
+    private static final int PART_BYTES = Math.clamp(Runtime.getRuntime().maxMemory() / 600, 128 << 10, 2 << 20);
 
     /** Says that a file of state is missing or damaged. */
     public static final class Unreadable extends IOException implements Problem.Explained {

@@ -1,6 +1,7 @@
 package io.millrace.state.internal.cells;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 public interface Table {
     /** Opens an empty table. {@code millrace-rocksdb} has one, which {@link ServiceLoader} finds. */
     interface Provider {
-        Table create() throws IOException;
+        /** The folder may be shared with other processes. */
+        Table create(Path folder) throws IOException;
     }
 
     byte @Nullable [] get(byte[] key) throws IOException;

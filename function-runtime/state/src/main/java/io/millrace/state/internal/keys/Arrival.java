@@ -15,7 +15,7 @@ public class Arrival extends Forwarded {
 
     private final Source from;
     private final long laneNumber;
-    private final long hubTime;
+    private final long enqueued;
     private final long now;
     private final @Nullable Incoming previous;
 
@@ -25,15 +25,15 @@ public class Arrival extends Forwarded {
     /**
      * Times are Unix milliseconds.
      *
-     * @param hubTime when it or its origin was enqueued, or {@code now} if that is later
+     * @param enqueued when it or its origin was
      * @param now the partition's time, before which no later event counts
      * @param previous the event before it in its hub's partition, if this owner has read that
      */
-    public Arrival(Incoming event, Source from, long laneNumber, long hubTime, long now, @Nullable Incoming previous) {
+    public Arrival(Incoming event, Source from, long laneNumber, long enqueued, long now, @Nullable Incoming previous) {
         super(event);
         this.from = from;
         this.laneNumber = laneNumber;
-        this.hubTime = hubTime;
+        this.enqueued = enqueued;
         this.now = now;
         this.previous = previous;
     }
@@ -42,8 +42,14 @@ public class Arrival extends Forwarded {
         return from;
     }
 
+    /** The time at which it counts. */
     public long hubTime() {
-        return hubTime;
+        return Math.max(enqueued, now);
+    }
+
+    /** Whether the partition's time had run ahead of its own. */
+    public boolean wasOvertaken() {
+        return now > enqueued;
     }
 
     public long now() {
@@ -56,7 +62,7 @@ public class Arrival extends Forwarded {
 
     /** The hub time that its outputs carry to a second stage. */
     public long origin() {
-        return hubTime;
+        return hubTime();
     }
 
     @Override

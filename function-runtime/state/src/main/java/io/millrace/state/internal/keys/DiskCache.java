@@ -76,11 +76,6 @@ public final class DiskCache {
         return Math.min(steps.first, cleanups.first) <= now && keys.ticks.inLane() < FETCHED_AT_ONCE;
     }
 
-    /** Whether the heap holds keys that it could do without. Ask under the lane's monitor. */
-    public boolean isOverfull() {
-        return keys.weight() > 3 * keys.memory.share();
-    }
-
     /** Puts some of the keys that are due on the heap, where they get their ticks. */
     public void fetchDue(long now, Exclusive lane) throws IOException {
         Index index = steps.first <= now ? steps : cleanups;
@@ -110,7 +105,7 @@ public final class DiskCache {
 
     /** Gives the table a cut that has been committed. */
     public void write(Cut cut, List<Cell> cells, Exclusive lane) throws IOException {
-        table.write(cells);
+        table.write(cells.stream().filter(Cell::isState).toList());
         lane.run(() -> cut.maps.forEach(keys.entries::written));
     }
 
@@ -123,6 +118,10 @@ public final class DiskCache {
                     left--) {
                 Slot slot = cached.remove();
                 if (slot.changed || (!all && (slot.ticking || slot.used))) {
+                    if (!slot.changed && !slot.used && slot.stored) {
+                        // Its tick is in the lane, and reads it again.
+                        keys.reweigh(slot, null);
+                    }
                     slot.used = false;
                     cached.add(slot);
                 } else {

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -58,7 +60,7 @@ public final class Keys {
     private long timersFired;
     private long windowsClosed;
     private long now = Long.MIN_VALUE;
-    private boolean closed;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     /** With a {@code table}, the heap holds only the keys that are in use. */
     public Keys(
@@ -95,9 +97,9 @@ public final class Keys {
     }
 
     /** Takes cells of state that were committed later than all it has. */
-    public synchronized void load(List<Cell> cells) throws IOException {
-        if (closed) {
-            return;
+    public void load(List<Cell> cells) throws IOException {
+        if (closed.get()) {
+            throw new IOException("The state is no longer wanted.");
         }
         for (Cell cell : cells) {
             if (cell.kind() == Cell.Kind.TOTALS) {
@@ -187,6 +189,11 @@ public final class Keys {
         return (changedWeight + entries.changedWeight()) / Math.max(1, memory.share());
     }
 
+    /** Whether the heap holds keys that its table could have instead. */
+    public boolean isOverfull() {
+        return cache != null && weight() > 3 * memory.share();
+    }
+
     public Cut cut() {
         List<Cut.Changed> states = new ArrayList<>(changed.size());
         for (Slot slot : changed) {
@@ -216,14 +223,23 @@ public final class Keys {
         return weight + entries.weight();
     }
 
-    /** Frees its memory and its table. Any thread may call it. */
-    public synchronized void close() {
-        if (!closed) {
-            closed = true;
-            memory.add(-charged);
+    /** Frees its memory, and has {@code slowly} free its table. */
+    public void close(Executor slowly) {
+        if (!closed.getAndSet(true)) {
+            chargeNow();
             memory.countPartitions(-1);
-            cache().ifPresent(DiskCache::delete);
+            cache().ifPresent(table -> slowly.execute(table::delete));
         }
+    }
+
+    /** Once its lane is closed and all is committed, leaves everything to its table, as if it had just been loaded. It blocks. */
+    public void unload() throws IOException {
+        requireNonNull(cache).shrink(true, Runnable::run);
+        ticks.laneClosed();
+        now = Long.MIN_VALUE;
+        timersFired = 0;
+        windowsClosed = 0;
+        lateEvents.reset();
     }
 
     /** For a key's call, on any thread. A key that is not on the heap gets a slot that {@link #apply} puts there. */
@@ -283,10 +299,9 @@ public final class Keys {
     }
 
     synchronized void chargeNow() {
-        if (!closed) {
-            memory.add(weight() - charged);
-            charged = weight();
-        }
+        long held = closed.get() ? 0 : weight();
+        memory.add(held - charged);
+        charged = held;
     }
 
     static Blocked diskFailed(IOException failure) {
@@ -306,7 +321,7 @@ public final class Keys {
         changedWeight += slot.changed ? slot.weight : 0;
     }
 
-    private void reweigh(Slot slot, @Nullable Object content) {
+    void reweigh(Slot slot, @Nullable Object content) {
         slot.content = content;
         weight -= slot.weight;
         slot.weight = slot.weigh();

@@ -1,19 +1,42 @@
 package io.millrace.state.internal.keys;
 
+import io.millrace.state.internal.cells.Table;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The heap that all of a host's state may take. Any thread may call it. */
 public final class StateMemory {
     /** What has changed is held twice while it is committed. */
     private static final long MAX_UNCOMMITTED = 32 << 20;
 
+    public record Disk(Table.Provider tables, Path folder) {}
+
     private final long limit;
+    private final @Nullable Disk disk;
     private final AtomicLong used = new AtomicLong();
     private final AtomicInteger partitions = new AtomicInteger();
 
+    /** For state that is all on the heap. */
     public StateMemory(long limit) {
+        this(limit, null);
+    }
+
+    /** With a {@code disk} that makes tables, the heap holds only the keys that are in use. */
+    public StateMemory(long limit, @Nullable Disk disk) {
         this.limit = limit;
+        this.disk = disk;
+    }
+
+    public boolean isOnDisk() {
+        return disk != null;
+    }
+
+    /** Null unless state is on disk. It blocks. */
+    public @Nullable Table newTable() throws IOException {
+        return disk == null ? null : disk.tables().create(disk.folder());
     }
 
     public long limit() {
@@ -42,8 +65,8 @@ public final class StateMemory {
         partitions.addAndGet(change);
     }
 
-    /** How much one partition may change before it should commit. As much again is its cache, if it has a table. */
+    /** How much one partition may change before it should commit. With a table it holds up to three such shares, and two more as it commits. */
     long share() {
-        return Math.min(MAX_UNCOMMITTED, limit / 4 / Math.max(1, partitions.get()));
+        return Math.min(MAX_UNCOMMITTED, limit / (isOnDisk() ? 8 : 4) / Math.max(1, partitions.get()));
     }
 }

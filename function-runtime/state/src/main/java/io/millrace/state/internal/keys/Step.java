@@ -12,11 +12,19 @@ public final class Step extends Arrival {
     /** As in {@link Schedule#next}, when it was found. */
     final long arriving;
 
+    private final long at;
+
     Step(Incoming event, Source from, String key, @Nullable Due due, long at, long arriving, long now) {
         super(event, from, -1, at, now, null);
         this.key = key;
         this.due = due;
         this.arriving = arriving;
+        this.at = at;
+    }
+
+    @Override
+    public long hubTime() {
+        return at;
     }
 
     /** A window's result belongs to the time just before its end, so that a second stage's windows can be the same. */

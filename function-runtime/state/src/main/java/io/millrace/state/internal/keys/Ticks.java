@@ -47,6 +47,10 @@ final class Ticks {
         inLane--;
     }
 
+    void laneClosed() {
+        inLane = 0;
+    }
+
     int inLane() {
         return inLane;
     }

@@ -206,7 +206,7 @@ final class Model {
                 ready.stream().collect(Collectors.toMap(instance -> instance.id, instance -> instance));
         Map<String, String> holders =
                 IDS.stream().collect(Collectors.toMap(id -> id, id -> partitions.get(Integer.parseInt(id)).owner));
-        Map<String, String> plan = Balancer.assign(IDS, weights, holders, hosts.keySet(), Set.of());
+        Map<String, String> plan = Balancer.assign(IDS, weights, holders, Map.of(), hosts.keySet(), Set.of());
         ready.forEach(instance -> instance.partitions.clear());
         for (int i = 0; i < PARTITIONS; i++) {
             Partition partition = partitions.get(i);

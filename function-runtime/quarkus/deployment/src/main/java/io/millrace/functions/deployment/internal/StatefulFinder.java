@@ -16,6 +16,7 @@ import io.millrace.functions.internal.StatefulDescription;
 import io.millrace.functions.internal.StatefulDescription.Member;
 import io.millrace.functions.internal.StatefulDescription.Role;
 import io.millrace.functions.internal.StatefulDescription.WindowShape;
+import io.millrace.spi.Binding;
 import java.lang.annotation.Annotation;
 import java.util.Collections;
 import java.util.HashSet;
@@ -128,8 +129,13 @@ final class StatefulFinder {
                     "has the time '" + time + "'",
                     "Write body:/json/pointer, property:NAME or system:NAME, or leave it out for the enqueued time");
         }
-        if (!method.equals(withRole(Role.TRIGGER).getFirst())) {
-            mistakes.add(method, "is a second trigger in its class", "Move it to a class of its own");
+        Binding first = description(withRole(Role.TRIGGER).getFirst()).trigger();
+        if (!method.equals(withRole(Role.TRIGGER).getFirst())
+                && function.trigger().attribute("value").equalsIgnoreCase(first.attribute("value"))) {
+            mistakes.add(
+                    method,
+                    "reads the same hub as another trigger of its class",
+                    "Join different hubs, or take all of a hub's events in one method");
         }
     }
 

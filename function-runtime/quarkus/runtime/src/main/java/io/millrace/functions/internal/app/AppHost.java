@@ -15,6 +15,7 @@ import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Timings;
 import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.function.Start;
+import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.state.internal.keys.StateMemory;
 import io.millrace.store.Store;
 import io.quarkus.arc.All;
@@ -117,7 +118,7 @@ public class AppHost {
             run(
                     engine.get().trustingFailures(),
                     store,
-                    Timings.of(AppSettings.CURRENT).committingWithin(Duration.ZERO),
+                    Timings.of(AppSettings.CURRENT).atOnce(),
                     hosted.stream()
                             .map(function -> function.with(HostedFunction.Settings.startingAt(Start.Fixed.LATEST)))
                             .toList());
@@ -163,8 +164,15 @@ public class AppHost {
                 settings.of(function, build),
                 Optional.empty());
         return function.description().exactlyOnce()
-                ? plain.committing(
-                        new Effects(prepared.sinks(), prepared.state(), memory, HostSettings.keyPlacement(function)))
+                ? plain.committing(new Effects(
+                        function.triggers().stream()
+                                .skip(1)
+                                .map(PartitionedLog.class::cast)
+                                .toList(),
+                        prepared.sinks(),
+                        prepared.state(),
+                        memory,
+                        HostSettings.keyPlacement(function)))
                 : plain;
     }
 

@@ -14,6 +14,7 @@ import io.millrace.host.internal.delivery.Effects;
 import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.function.Start;
 import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.state.internal.cells.Table;
 import io.millrace.state.internal.keys.StateMemory;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
@@ -24,11 +25,13 @@ import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 
@@ -66,7 +69,7 @@ public class HostSettings {
         functions.forEach(function -> of(function, build));
         functions.forEach(HostSettings::keyPlacement);
         Host.refuseSharedGroups(functions.stream()
-                .collect(Collectors.toMap(function -> function.description().name(), ConfiguredFunction::trigger)));
+                .collect(Collectors.toMap(function -> function.description().name(), ConfiguredFunction::triggers)));
         store(functions);
     }
 
@@ -123,7 +126,13 @@ public class HostSettings {
                     "millrace.state-size must be from 1M to three quarters of the heap, which is %dM. Raise the heap, or leave it out."
                             .formatted(heap >> 20));
         }
-        return new StateMemory(size);
+        Path folder = functionsConfig.stateFolder().orElse(Path.of(System.getProperty("java.io.tmpdir")));
+        return new StateMemory(
+                size,
+                ServiceLoader.load(Table.Provider.class)
+                        .findFirst()
+                        .map(tables -> new StateMemory.Disk(tables, folder))
+                        .orElse(null));
     }
 
     static String keyPlacement(ConfiguredFunction function) {

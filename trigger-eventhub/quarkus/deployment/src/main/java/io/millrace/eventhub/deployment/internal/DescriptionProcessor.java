@@ -32,7 +32,7 @@ class DescriptionProcessor {
             List<DescribedSettingsBuildItem> described)
             throws IOException {
         List<AppDescription.Trigger> triggers = functions.stream()
-                .map(FunctionBuildItem::description)
+                .flatMap(function -> function.description().triggered().stream())
                 .filter(function -> function.trigger().kind().equals(Connections.KIND))
                 .map(function -> new AppDescription.Trigger(
                         function.name(),
