@@ -41,6 +41,7 @@
     <module>bindings/azure-functions/runtime</module>
     <module>bindings/azure-functions/deployment</module>
     <module>bindings/rocksdb</module>
+    <module>bindings/jdbc</module>
     <module>scaler</module>
     <module>cli</module>
     <module>examples/thermostat</module>
@@ -50,6 +51,7 @@
     <module>testing/apps/bindings</module>
     <module>testing/apps/plain</module>
     <module>testing/apps/rocksdb</module>
+    <module>testing/apps/jdbc</module>
     <module>testing/apps/azure</module>
     <module>testing/benchmarks</module>
     <module>deploy/distribution</module>

@@ -120,6 +120,11 @@
         <artifactId>millrace-rocksdb</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

@@ -37,6 +37,10 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-azure-app-settings</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-jdbc</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

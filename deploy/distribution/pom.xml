@@ -66,6 +66,10 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-rocksdb</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-jdbc</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

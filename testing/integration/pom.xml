@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
+      <artifactId>millrace-rocksdb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
       <artifactId>millrace-test-support</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -61,6 +66,19 @@
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-benchmark-app</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-jdbc-app</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

@@ -15,6 +15,7 @@ import io.millrace.cli.internal.operate.RewindCommand;
 import io.millrace.cli.internal.operate.SkipCommand;
 import io.millrace.cli.internal.operate.StateCommand;
 import io.millrace.cli.internal.operate.StatusCommand;
+import io.millrace.cli.internal.operate.StorageCommand;
 import io.millrace.cli.internal.project.InstallCommand;
 import io.millrace.cli.internal.project.NewCommand;
 import io.millrace.cli.internal.scale.DemoCommand;
@@ -71,6 +72,7 @@ import picocli.CommandLine.ScopeType;
             RewindCommand.class,
             SkipCommand.class,
             StateCommand.class,
+            StorageCommand.class,
             CompletionCommand.class
         })
 public final class Millrace implements Subcommand.Root {
@@ -79,6 +81,8 @@ public final class Millrace implements Subcommand.Root {
                     "connections.*",
                     "storage",
                     "storage-container",
+                    "storage-providers",
+                    "target-storage",
                     "transport",
                     "proxy",
                     "trust-store",

@@ -63,6 +63,17 @@ class SendAndTailTest {
     }
 
     @Test
+    void aBinaryFileIsOneEventByteForByte() throws IOException {
+        Path file = Files.write(folder.resolve("image"), new byte[] {-1, '\n', 0, '\r'});
+
+        assertThat(run("", "send", "one", file.toString(), "--binary", "--content-type", "image/png"))
+                .isZero();
+
+        run("", "tail", "one", "--no-follow", "--json");
+        assertThat(out.toString()).contains("\"/woADQ==\"", "image/png").hasLineCount(1);
+    }
+
+    @Test
     void linesThatEachHoldAnArrayAreLines() {
         run("[1,2]\n[3]\n", "send", "one");
 

@@ -44,4 +44,13 @@ public @interface EventHubTrigger {
      * means the time at which it was enqueued.
      */
     String time() default "";
+
+    /**
+     * Which events it is for: {@code property:NAME=VALUE}, {@code system:NAME=VALUE} or {@code body:/json/pointer=VALUE}. Others are passed over.
+     * Methods of one class with the same hub and group, and a {@code when} each, are one function that is named for the class.
+     */
+    String when() default "";
+
+    /** Makes an event of each element: of the array at a JSON pointer such as {@code /records}, of the whole body for {@code /}, or of {@code lines}. */
+    String split() default "";
 }

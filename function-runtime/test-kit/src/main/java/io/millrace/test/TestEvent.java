@@ -16,12 +16,13 @@ public record TestEvent<T>(
         long sequenceNumber,
         Instant enqueuedTime,
         Optional<String> partitionKey,
-        Map<String, @Nullable Object> properties)
+        Map<String, @Nullable Object> properties,
+        Optional<String> contentType)
         implements Event<T> {
 
     /** The first event of partition 0, with no key, enqueued at the start of 1970. */
     public static <T> TestEvent<T> of(T body) {
-        return new TestEvent<>(body, "0", 0, Instant.EPOCH, Optional.empty(), Map.of());
+        return new TestEvent<>(body, "0", 0, Instant.EPOCH, Optional.empty(), Map.of(), Optional.empty());
     }
 
     /** A batch from partition 0, numbered from 0. */
@@ -32,21 +33,27 @@ public record TestEvent<T>(
     }
 
     public TestEvent<T> at(String otherPartition, long otherNumber) {
-        return new TestEvent<>(body, otherPartition, otherNumber, enqueuedTime, partitionKey, properties);
+        return new TestEvent<>(body, otherPartition, otherNumber, enqueuedTime, partitionKey, properties, contentType);
     }
 
     public TestEvent<T> withEnqueuedTime(Instant time) {
-        return new TestEvent<>(body, partition, sequenceNumber, time, partitionKey, properties);
+        return new TestEvent<>(body, partition, sequenceNumber, time, partitionKey, properties, contentType);
     }
 
     public TestEvent<T> withKey(String key) {
-        return new TestEvent<>(body, partition, sequenceNumber, enqueuedTime, Optional.of(key), properties);
+        return new TestEvent<>(
+                body, partition, sequenceNumber, enqueuedTime, Optional.of(key), properties, contentType);
     }
 
     public TestEvent<T> withProperty(String name, Object value) {
         Map<String, @Nullable Object> more = new LinkedHashMap<>(properties);
         more.put(name, value);
-        return new TestEvent<>(body, partition, sequenceNumber, enqueuedTime, partitionKey, more);
+        return new TestEvent<>(body, partition, sequenceNumber, enqueuedTime, partitionKey, more, contentType);
+    }
+
+    public TestEvent<T> withContentType(String type) {
+        return new TestEvent<>(
+                body, partition, sequenceNumber, enqueuedTime, partitionKey, properties, Optional.of(type));
     }
 
     @Override
@@ -57,11 +64,6 @@ public record TestEvent<T>(
     @Override
     public String offset() {
         return Long.toString(sequenceNumber);
-    }
-
-    @Override
-    public Optional<String> contentType() {
-        return Optional.empty();
     }
 
     @Override

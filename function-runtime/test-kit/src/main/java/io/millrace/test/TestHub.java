@@ -48,7 +48,7 @@ public class TestHub {
      */
     public void send(String hub, Object event) {
         OutputEvent<?> described = event instanceof OutputEvent<?> given ? given : OutputEvent.of(event);
-        Payload payload = Payloads.of(described.body(), json);
+        Payload payload = Payloads.of(described, json);
         String key = described.key().orElse(null);
         app.client(hub)
                 .send(

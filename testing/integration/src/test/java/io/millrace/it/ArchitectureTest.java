@@ -36,6 +36,7 @@ class ArchitectureTest {
             host        | api common spi access store engine state
             functions   | api common spi access store engine state host
             rocksdb     | state
+            jdbc        | common store engine host
             amqp        | common access
             capture     | api
             client      | common access amqp
@@ -47,7 +48,7 @@ class ArchitectureTest {
             appsettings | access
             azure       | api common spi access store engine host functions eventhub blob appsettings
             scaler      | common host
-            cli         | api common access store engine state host amqp client source localhub scaler capture appsettings
+            cli         | api common access store engine state host amqp client source localhub scaler capture appsettings jdbc
             """)
     void aModuleUsesOnlyWhatItsArrowsAllow(String module, String allowed) {
         String others = "io\\.millrace\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";

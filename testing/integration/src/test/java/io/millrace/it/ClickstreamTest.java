@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.host.internal.env.Timings;
 import io.millrace.testing.internal.Child;
+import io.millrace.testing.internal.Postgres;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Supplier;

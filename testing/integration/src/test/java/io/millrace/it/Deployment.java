@@ -16,7 +16,9 @@ import io.millrace.testing.internal.Child;
 import io.millrace.testing.internal.Journal;
 import io.millrace.testing.internal.JournaledApp;
 import io.millrace.testing.internal.Journals;
+import io.millrace.testing.internal.Postgres;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -60,6 +62,7 @@ abstract class Deployment {
     private final Deque<AutoCloseable> started = new ArrayDeque<>();
     private final List<Child> apps = new ArrayList<>();
     private String hubPort = "0";
+    private String providers = "";
 
     @BeforeEach
     void useAFolderStore() {
@@ -81,6 +84,18 @@ abstract class Deployment {
 
     void useAzurite() {
         storage = owned(Azurite.start()).connectionString();
+    }
+
+    /** Apps without {@code millrace-jdbc} get it as any other provider would be given. */
+    Postgres usePostgres() throws IOException {
+        Postgres database = owned(new Postgres(folder));
+        storage = database.url();
+        try (Stream<Path> jars = Files.list(Path.of(Child.inProject("cli/target/lib")))) {
+            providers = jars.map(Path::toString)
+                    .filter(jar -> jar.matches(".*/(millrace-jdbc|postgresql|agroal)-[^/]*"))
+                    .collect(joining(File.pathSeparator));
+        }
+        return database;
     }
 
     /** Starts the hub, or starts it again on the same port and folder. */
@@ -183,6 +198,7 @@ abstract class Deployment {
     Child startJournaled(String function, Map<String, String> settings, String... javaOptions) {
         Map<String, String> all = new HashMap<>(settings);
         all.put("JOURNAL_FOLDER", folder.toString());
+        all.put("MILLRACE_STORAGE_PROVIDERS", providers);
         return app(JournaledApp.start(function, connection, storage, all, javaOptions));
     }
 

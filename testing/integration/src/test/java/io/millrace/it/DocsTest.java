@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,13 +25,17 @@ class DocsTest {
     private static final Pattern JAVA = Pattern.compile("(?s)```java\n(.*?)```");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 
-    /** {@code OwnBindingTest} compiles this page's code, and runs it. */
-    private static final String WITH_ITS_OWN_TEST = "own-binding.md";
+    /** {@code OwnBindingTest} and {@code OwnStoreTest} compile these pages' code, and run it. */
+    private static final Set<String> WITH_THEIR_OWN_TESTS = Set.of("own-binding.md", "own-store.md");
 
     /** What the manual leaves to the reader. */
     private static final String SURROUNDINGS = """
             import io.millrace.api.*;
             import jakarta.enterprise.context.*;
+            import jakarta.inject.Inject;
+            import jakarta.transaction.Transactional;
+            import java.sql.*;
+            import javax.sql.DataSource;
             import java.util.*;
 
             import io.millrace.api.Timer;
@@ -52,7 +57,8 @@ class DocsTest {
     }
 
     static Stream<String> snippets() throws IOException {
-        return pages().filter(page -> !page.endsWith(WITH_ITS_OWN_TEST))
+        return pages().filter(page ->
+                        !WITH_THEIR_OWN_TESTS.contains(page.getFileName().toString()))
                 .flatMap(page -> JAVA.matcher(contentOf(page.toFile(), UTF_8)).results())
                 .map(found -> found.group(1));
     }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,6 +49,18 @@ class FleetTest extends Deployment {
     }
 
     @Test
+    @Tag("tools")
+    void handoversHoldOnPostgres() throws IOException {
+        usePostgres();
+        startOnBacklog(false);
+        Stream.of(2, 1).forEach(this::resizeTo);
+        assertThat(journals().duplicates()).isZero();
+        assertThat(journals().overlaps()).isZero();
+        wakeAHostAfterATakeover();
+        assertNoGap(journals());
+    }
+
+    @Test
     void aKilledHostsPartitionsGoOnFromTheirCheckpoints() throws IOException {
         startOnBacklog(true);
         resizeTo(2);
@@ -68,6 +81,10 @@ class FleetTest extends Deployment {
     @Test
     void aHostWokenAfterATakeoverStartsNoCallAndWritesNoCheckpoint() throws IOException {
         startOnBacklog(false);
+        wakeAHostAfterATakeover();
+    }
+
+    private void wakeAHostAfterATakeover() throws IOException {
         resizeTo(2);
         Child sleeper = hosts.remove();
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +59,17 @@ class OperatorCommandsTest extends Deployment {
     @ValueSource(booleans = {true, false})
     void skipPauseAndRewindWorkWithOrWithoutAnInstance(boolean running) throws IOException {
         useAzurite();
+        skipPauseAndRewind(running);
+    }
+
+    @Test
+    @Tag("tools")
+    void skipPauseAndRewindWorkOnPostgres() throws IOException {
+        usePostgres();
+        skipPauseAndRewind(true);
+    }
+
+    private void skipPauseAndRewind(boolean running) throws IOException {
         startHub("events:2");
         send(Stream.of("bad"), "events", "--partition", "1", "-p", "poison=yes");
         send(Stream.of("a", "b", "c"), "events", "--partition", "1");

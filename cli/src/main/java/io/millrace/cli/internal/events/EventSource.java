@@ -7,6 +7,8 @@ import io.millrace.cli.internal.events.EventFile.Item;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,15 @@ interface EventSource {
     /** Whether {@link #next} may have to wait for someone to type or pipe more. */
     default boolean mayBlock() throws IOException {
         return false;
+    }
+
+    /** One event, whatever its bytes are. */
+    static EventSource whole(InputStream source) throws IOException {
+        byte[] body = source.readNBytes(EventFile.MAX_EVENT_SIZE + 1);
+        if (body.length > EventFile.MAX_EVENT_SIZE) {
+            throw new IOException("The input is longer than the 20 MB that an event can have.");
+        }
+        return new ArrayDeque<>(List.of(new Item(1, body)))::poll;
     }
 
     static EventSource of(InputStream source, boolean alwaysLines) throws IOException {

@@ -47,6 +47,13 @@ public final class SendCommand extends Subcommand {
             description = "A text property for every event. Repeat for more.")
     Map<String, String> properties = new LinkedHashMap<>();
 
+    @Option(names = "--content-type", paramLabel = "TYPE", description = "The content type of every event.")
+    @Nullable
+    String contentType;
+
+    @Option(names = "--binary", description = "Send all of the input as one event, byte for byte.")
+    boolean binary;
+
     @Option(names = "--lines", description = "Take each line as an event, even if the input starts with '['.")
     boolean alwaysLines;
 
@@ -89,8 +96,8 @@ public final class SendCommand extends Subcommand {
             // So that a wrong address fails now, and not after all the tries that a send is given.
             client.checkAccess(hub).join();
             try (ProgressBar progress =
-                    new ProgressBar(terminal, piped || !terminal.interactive() ? 0 : countEvents())) {
-                send(EventSource.of(in, alwaysLines), publisher, progress);
+                    new ProgressBar(terminal, piped || binary || !terminal.interactive() ? 0 : countEvents())) {
+                send(binary ? EventSource.whole(in) : EventSource.of(in, alwaysLines), publisher, progress);
             } catch (BadLine bad) {
                 terminal.err().println(Failures.message(bad));
                 report(terminal, publisher);
@@ -136,7 +143,7 @@ public final class SendCommand extends Subcommand {
         all.putAll(properties);
         byte[] event;
         try {
-            event = EventEncoder.event(key, item.body(), item.contentType(), all);
+            event = EventEncoder.event(key, item.body(), contentType == null ? item.contentType() : contentType, all);
         } catch (IllegalArgumentException badKey) {
             throw new BadLine(item.line(), "cannot be sent. " + badKey.getMessage());
         }

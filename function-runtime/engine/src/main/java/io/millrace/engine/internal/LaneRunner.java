@@ -20,6 +20,8 @@ import io.millrace.engine.internal.lane.Ledger;
 import io.millrace.engine.internal.memory.CallSizes;
 import io.millrace.engine.internal.memory.LaneBytes;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -85,7 +87,8 @@ public final class LaneRunner {
         this.bytes = new LaneBytes(engine.budget(), policy, this::bytesGranted);
         this.lane = new Lane(policy, start, ledger, function.experience(), bytes, random, loop.nanoTime());
         this.effects = new LaneEffects(this, lane, function, partition, owner);
-        this.keyFinder = policy.ordering() == Ordering.KEY && policy.key().inBody()
+        this.keyFinder = (policy.ordering() == Ordering.KEY && policy.key().inBody())
+                        || policy.filter().inBody()
                 ? new SerialExecutor(function.threads())
                 : Runnable::run;
     }
@@ -113,15 +116,16 @@ public final class LaneRunner {
         if (count > 0) {
             List<? extends Incoming> admitted = prepare.apply(events.subList(0, count));
             keyFinder.execute(() -> {
-                List<Optional<String>> keys = policy.ordering() == Ordering.KEY
-                        ? admitted.stream()
-                                .map(event -> event.isPassed()
-                                        ? Optional.<String>empty()
-                                        : policy.key().reader().apply(event))
-                                .toList()
-                        : List.of();
+                BitSet refused = policy.filter().refused(admitted);
+                List<Optional<String>> keys = new ArrayList<>();
+                for (int i = 0; policy.ordering() == Ordering.KEY && i < admitted.size(); i++) {
+                    keys.add(
+                            refused.get(i) || admitted.get(i).isPassed()
+                                    ? Optional.empty()
+                                    : policy.key().reader().apply(admitted.get(i)));
+                }
                 // The loop has other lanes to fill first, and a worker that began now would soon find nothing more.
-                tell(now -> lane.added(admitted, keys, now), loop);
+                tell(now -> lane.added(admitted, keys, refused, now), loop);
             });
         }
         return count;

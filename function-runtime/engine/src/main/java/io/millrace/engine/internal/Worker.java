@@ -1,5 +1,6 @@
 package io.millrace.engine.internal;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.common.internal.Bugs;
@@ -97,8 +98,7 @@ final class Worker implements Runnable {
         }
         LaneRunner from = lane;
         LaneCall next = from.exchange(
-                last,
-                last != null && last.interrupted() ? timedOut() : failure == null ? null : Failures.unwrap(failure));
+                last, last != null && last.timedOut() ? timedOut() : failure == null ? null : Failures.unwrap(failure));
         while (next == null) {
             from = function.permits().exchange();
             if (from == null) {
@@ -115,6 +115,9 @@ final class Worker implements Runnable {
     }
 
     private CompletableFuture<?> admitAndCall(LaneCall next) {
+        if (next.passUnless(function.policy().filter().fresh())) {
+            return completedFuture(true);
+        }
         long input = next.inputBytes();
         long needed = function.sizes().expected(input);
         if (engine.callMemory().isNegligible(needed)) {

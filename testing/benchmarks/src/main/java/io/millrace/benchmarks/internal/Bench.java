@@ -30,6 +30,8 @@ import picocli.CommandLine.Command;
             FailuresBenchmark.class,
             LettersBenchmark.class,
             CommitsBenchmark.class,
+            PassingBenchmark.class,
+            DatabaseBenchmark.class,
             MovesBenchmark.class,
             LargeStateBenchmark.class,
             Soak.class

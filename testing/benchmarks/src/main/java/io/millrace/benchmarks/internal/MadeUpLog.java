@@ -30,6 +30,9 @@ final class MadeUpLog implements EventLog {
     private static final long OFFSET_STEP = 2048;
 
     private final WireEvent template;
+    /** Null unless every thousandth event is from another source. */
+    private @Nullable WireEvent rare;
+
     private final LongFunction<String> keyOf;
     private final Instant enqueued = Instant.now();
     private final AtomicLong length;
@@ -44,6 +47,11 @@ final class MadeUpLog implements EventLog {
                 new WireEvent(EventEncoder.event(null, body(bodySize), null, Map.of("source", "plant-4", "schema", 3)));
         this.keyOf = keyOf;
         this.length = new AtomicLong(length);
+    }
+
+    MadeUpLog withRareEvents() {
+        rare = new WireEvent(EventEncoder.event(null, template.body(), null, Map.of("source", "plant-5", "schema", 3)));
+        return this;
     }
 
     static MadeUpLog endless(int bodySize, int keys) {
@@ -88,7 +96,12 @@ final class MadeUpLog implements EventLog {
                     return null;
                 }
                 long number = next++;
-                return EventEncoder.stamped(template, keyOf.apply(number), number, number * OFFSET_STEP, enqueued);
+                return EventEncoder.stamped(
+                        rare != null && number % 1000 == 0 ? rare : template,
+                        keyOf.apply(number),
+                        number,
+                        number * OFFSET_STEP,
+                        enqueued);
             }
 
             @Override

@@ -74,7 +74,7 @@ record Measurement(
     }
 
     /** Counted from the first that has events. */
-    private static Sample sample(Child process, int index) throws InterruptedException {
+    static Sample sample(Child process, int index) throws InterruptedException {
         return await(
                 process,
                 samples -> samples.filter(sample -> sample.events() > 0)

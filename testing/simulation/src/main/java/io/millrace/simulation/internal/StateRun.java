@@ -167,7 +167,7 @@ public final class StateRun {
                         Tail.write(List.of(new Commit(
                                                 last.mode(),
                                                 last.progress(),
-                                                new Commit.Marks(last.marks().bySource(), -1, List.of(), 0),
+                                                new Commit.Marks(last.marks().bySource(), -1, List.of(), 0, Map.of()),
                                                 last.outputs(),
                                                 last.letters(),
                                                 Map.of())

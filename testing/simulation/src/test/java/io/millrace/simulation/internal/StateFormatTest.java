@@ -72,8 +72,12 @@ class StateFormatTest extends StateScenario {
                                 List.of(9L, 11L),
                                 List.of(new Commit.Floor(8, 1000))),
                         new Commit.Marks(
-                                Map.of("app/first/0/ab/out/1", new Commit.Seen(42, 20454)), 12, List.of(12L, 12L), 3),
-                        new Commit.Outputs("ab", Map.of("out/1", 5L), 2, 1),
+                                Map.of("app/first/0/ab/out/1", new Commit.Seen(42, 20454)),
+                                12,
+                                List.of(12L, 12L),
+                                3,
+                                Map.of()),
+                        new Commit.Outputs("ab", Map.of("out/1", 5L), 2, 1, null),
                         new Commit.Letters(Map.of("x", 8L), Map.of("y", 2000L)),
                         Map.of()));
     }

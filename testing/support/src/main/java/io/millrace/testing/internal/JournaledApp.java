@@ -12,6 +12,9 @@ public final class JournaledApp {
     public static final String JAR_WITH_ROCKSDB =
             Child.inProject("testing/apps/rocksdb/target/quarkus-app/quarkus-run.jar");
 
+    /** Another app, whose functions write to PostgreSQL. */
+    public static final String JAR_WITH_JDBC = Child.inProject("testing/apps/jdbc/target/quarkus-app/quarkus-run.jar");
+
     private JournaledApp() {}
 
     /** Runs one function, with settings as environment variables, and health on a free loopback port. */

@@ -77,6 +77,22 @@ public final class EventEncoder {
         return out.raw(event, rest, event.length).toBytes();
     }
 
+    /** The same event with another body. */
+    public static byte[] withBody(WireEvent event, byte[] body) {
+        AmqpReader in = new AmqpReader(event.bytes(), event.contentAt());
+        int kept = event.contentAt();
+        while (in.hasMore()
+                && Set.of(Section.PROPERTIES, Section.APPLICATION_PROPERTIES).contains(in.section())) {
+            in.skip();
+            kept = in.position();
+        }
+        return new AmqpWriter(kept + body.length + 16)
+                .raw(event.bytes(), 0, kept)
+                .section(Section.DATA)
+                .value(body)
+                .toBytes();
+    }
+
     /** The envelope for a transfer in {@link Wire#BATCH_FORMAT}. */
     public static byte[] batch(@Nullable String key, List<byte[]> events) {
         AmqpWriter out = new AmqpWriter(128

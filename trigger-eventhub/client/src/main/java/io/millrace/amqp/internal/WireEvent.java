@@ -153,15 +153,16 @@ public final class WireEvent {
         return Collections.unmodifiableMap(map(locate(Section.APPLICATION_PROPERTIES)));
     }
 
-    /** One property that is text, without reading the others. Null if there is none, or if the event is malformed. */
+    /** One property, without reading the others. */
+    public @Nullable Object property(byte[] name) {
+        AmqpReader in = new AmqpReader(bytes, contentAt);
+        return in.findSection(Section.APPLICATION_PROPERTIES) && in.findInMap(name) ? in.value() : null;
+    }
+
+    /** The same if it is text. Null if the event is malformed. */
     public @Nullable String textProperty(byte[] name) {
         try {
-            AmqpReader in = new AmqpReader(bytes, contentAt);
-            return in.findSection(Section.APPLICATION_PROPERTIES)
-                            && in.findInMap(name)
-                            && in.value() instanceof String text
-                    ? text
-                    : null;
+            return property(name) instanceof String text ? text : null;
         } catch (MalformedEventException reportedByItsCall) {
             return null;
         }

@@ -1,7 +1,9 @@
 package io.millrace.source.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.WireEvent;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.trigger.NumberedSink;
@@ -19,6 +21,16 @@ public record HubEvent(String hub, String partition, WireEvent wire) implements 
     @Override
     public byte[] original() {
         return wire.bytes();
+    }
+
+    @Override
+    public byte[] originalWith(byte[] body) {
+        return EventEncoder.withBody(wire, body);
+    }
+
+    @Override
+    public @Nullable Object property(String name) {
+        return wire.property(name.getBytes(UTF_8));
     }
 
     @Override

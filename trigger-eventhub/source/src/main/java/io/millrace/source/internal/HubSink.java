@@ -1,6 +1,5 @@
 package io.millrace.source.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -83,19 +82,21 @@ public record HubSink(HubClient client, String hub) implements NumberedSink<HubS
                 item.key(), EventEncoder.withProperties(item.event(), PROPERTY, stamp, TIME_PROPERTY, time), partition);
     }
 
+    /** One that is not numbered yet has an empty partition, and its key at the end. */
     @Override
     public byte[] toBytes(Item item) {
-        return new BytesOut(item.event().length + 16)
-                .text(requireNonNull(item.partition()))
-                .bytes(item.event())
-                .toBytes();
+        BytesOut out = new BytesOut(item.event().length + 16)
+                .text(requireNonNullElse(item.partition(), ""))
+                .bytes(item.event());
+        return (item.partition() == null && item.key() != null ? out.text(item.key()) : out).toBytes();
     }
 
     @Override
     public Item fromBytes(byte[] stored) {
         BytesIn in = new BytesIn(stored);
         String partition = in.text();
-        return new Item(null, in.bytes(), partition);
+        byte[] event = in.bytes();
+        return new Item(in.hasMore() ? in.text() : null, event, partition.isEmpty() ? null : partition);
     }
 
     @Override

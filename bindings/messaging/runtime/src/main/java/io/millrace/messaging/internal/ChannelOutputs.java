@@ -50,8 +50,8 @@ public class ChannelOutputs implements Outlet.Provider {
         return (call, events) -> {
             TracingMetadata trace = TracingMetadata.withCurrent(io.opentelemetry.context.Context.current());
             return (key, body, properties) -> {
-                OutputEvent<?> output =
-                        new OutputEvent<>(body, Optional.ofNullable(key), new LinkedHashMap<>(properties));
+                OutputEvent<?> output = new OutputEvent<>(
+                        body, Optional.ofNullable(key), new LinkedHashMap<>(properties), Optional.empty());
                 List<Object> metadata = new ArrayList<>(List.of(output, trace));
                 labellers.forEach(labeller -> metadata.add(labeller.metadata(output)));
                 call.emit(

@@ -33,6 +33,16 @@ public abstract class Forwarded implements Incoming {
     }
 
     @Override
+    public byte[] originalWith(byte[] body) {
+        return source.originalWith(body);
+    }
+
+    @Override
+    public @Nullable Object property(String name) {
+        return source.property(name);
+    }
+
+    @Override
     public int size() {
         return source.size();
     }

@@ -21,7 +21,22 @@ public record FunctionPolicy(
         double rateLimit,
         Duration timeout,
         RetryPolicy retry,
-        boolean readsItsOutputs) {
+        boolean readsItsOutputs,
+        Filter filter) {
+
+    /** For a function that is called for every event. */
+    public FunctionPolicy(
+            String name,
+            Ordering ordering,
+            Key key,
+            Batching batching,
+            int maxConcurrency,
+            double rateLimit,
+            Duration timeout,
+            RetryPolicy retry,
+            boolean readsItsOutputs) {
+        this(name, ordering, key, batching, maxConcurrency, rateLimit, timeout, retry, readsItsOutputs, Filter.NONE);
+    }
     /**
      * Finds an event's key under {@link Ordering#KEY}. It must not throw.
      *
@@ -52,6 +67,6 @@ public record FunctionPolicy(
 
     public FunctionPolicy with(Key other) {
         return new FunctionPolicy(
-                name, ordering, other, batching, maxConcurrency, rateLimit, timeout, retry, readsItsOutputs);
+                name, ordering, other, batching, maxConcurrency, rateLimit, timeout, retry, readsItsOutputs, filter);
     }
 }

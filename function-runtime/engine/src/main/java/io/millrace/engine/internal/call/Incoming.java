@@ -8,6 +8,16 @@ public interface Incoming extends Event<byte[]> {
     /** The whole event as its broker stored it: what a dead letter keeps. */
     byte[] original();
 
+    /** What {@link #original} would be if the event had this body. */
+    default byte[] originalWith(byte[] body) {
+        return body;
+    }
+
+    /** One of its {@link #properties}, which may be quicker to find than all. */
+    default @Nullable Object property(String name) {
+        return properties().get(name);
+    }
+
     /** The length of {@link #original}. */
     default int size() {
         return original().length;

@@ -11,6 +11,7 @@ import io.millrace.engine.internal.call.NotStarted;
 import io.millrace.engine.internal.failure.Experience;
 import io.millrace.engine.internal.memory.LaneBytes;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * outcomes come back as further calls.
  */
 public final class Lane implements Trials.Window {
+    /** What it charges for each event beyond its size. */
+    public static final int OVERHEAD = Task.OVERHEAD;
+
     private final FunctionPolicy policy;
     private final Experience experience;
     private final LaneBytes bytes;
@@ -88,14 +92,16 @@ public final class Lane implements Trials.Window {
         return stopping ? 0 : bytes.admit(offered, Task.OVERHEAD, trials);
     }
 
-    /** {@code keys} is empty unless the function orders by key. */
-    public List<Effect> added(List<? extends Incoming> admitted, List<Optional<String>> keys, long now) {
+    /** {@code keys} is empty unless the function orders by key. {@code refused} is what its filter has said. */
+    public List<Effect> added(
+            List<? extends Incoming> admitted, List<Optional<String>> keys, BitSet refused, long now) {
+        outcomes.passed += refused.cardinality();
         if (ledger != null) {
             ledger.added(admitted);
         }
         for (int i = 0; i < admitted.size(); i++) {
             Incoming event = admitted.get(i);
-            if (event.isPassed() || progress.finishedByEarlierOwner(event.laneNumber())) {
+            if (refused.get(i) || event.isPassed() || progress.finishedByEarlierOwner(event.laneNumber())) {
                 Task task = Task.numbered(event, passed, now);
                 progress.add(task);
                 finish(List.of(task));
@@ -241,7 +247,7 @@ public final class Lane implements Trials.Window {
     }
 
     public LaneTotals totals() {
-        return new LaneTotals(outcomes.successes, outcomes.events, keyless, finished);
+        return new LaneTotals(outcomes.successes, outcomes.events, keyless, finished, outcomes.passed);
     }
 
     /** Its events in their order, and then its ticks and steps. */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A call as its lane and its worker see it. */
@@ -28,6 +29,7 @@ public final class LaneCall implements KeyCall {
     Incoming standIn;
 
     boolean ranNothing;
+    boolean wasStale;
 
     /** As they were when it was taken. */
     List<Incoming> setAsideBefore = List.of();
@@ -53,6 +55,7 @@ public final class LaneCall implements KeyCall {
     private @Nullable Object reply;
     private volatile boolean interrupted;
     private volatile boolean ended;
+    private volatile boolean tookEffect;
 
     LaneCall(
             String functionName,
@@ -186,6 +189,22 @@ public final class LaneCall implements KeyCall {
         return interrupted;
     }
 
+    /** Ends it without the function if even its newest event has waited too long. */
+    public boolean passUnless(Predicate<Incoming> fresh) {
+        wasStale = tasks.getLast().isNumbered() && !fresh.test(tasks.getLast().event());
+        ranNothing = wasStale;
+        return wasStale;
+    }
+
+    /** Says that it has done what cannot be undone, and so counts even if it took too long. */
+    public void tookEffect() {
+        tookEffect = true;
+    }
+
+    public boolean timedOut() {
+        return interrupted && !tookEffect;
+    }
+
     public void interrupt() {
         interrupted = true;
     }
@@ -235,7 +254,7 @@ public final class LaneCall implements KeyCall {
                 .toList();
     }
 
-    /** These are for after the call has ended. */
+    /** These are for after the function has returned. */
     public List<Parcel<?>> outputs() {
         return outputs;
     }
@@ -263,7 +282,11 @@ public final class LaneCall implements KeyCall {
         int at = size() == 1
                 ? 0
                 : Collections.binarySearch(events, event, Comparator.<Event<?>>comparingLong(Event::sequenceNumber));
-        return at >= 0 && events.get(at).id().equals(event.id()) ? tasks.get(at) : null;
+        if (at >= 0 && !events.get(at).id().equals(event.id())) {
+            // The elements of one event share its number.
+            at = events.stream().map(Event::id).toList().indexOf(event.id());
+        }
+        return at < 0 ? null : tasks.get(at);
     }
 
     private void refuseIfEnded() {

@@ -28,6 +28,7 @@ final class Outcomes {
 
     long successes;
     long events;
+    long passed;
 
     Outcomes(
             FunctionPolicy policy,
@@ -69,9 +70,12 @@ final class Outcomes {
             retries.allRejected(call, now);
         } else if (call.ranNothing) {
             unsettled--;
-            requireNonNull(ledger).succeeded(call);
+            passed += call.wasStale ? call.size() : 0;
+            if (ledger != null) {
+                ledger.succeeded(call);
+            }
             letters.handled(call.tasks);
-            retries.ranNothing(call.tasks.getFirst(), now);
+            call.tasks.forEach(task -> retries.ranNothing(task, now));
         } else {
             succeeded(call, retries.succeeded(call, now));
         }

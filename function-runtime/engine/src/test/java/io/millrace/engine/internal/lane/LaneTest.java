@@ -13,6 +13,7 @@ import io.millrace.engine.internal.memory.LaneBytes;
 import io.millrace.spi.Sink;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -59,7 +60,7 @@ class LaneTest {
         List<FakeEvent> events = LongStream.range(0, 3)
                 .mapToObj(number -> new FakeEvent(number, "key"))
                 .toList();
-        lane.added(events.subList(0, lane.admit(events, 2)), List.of(), now);
+        lane.added(events.subList(0, lane.admit(events, 2)), List.of(), new BitSet(), now);
     }
 
     @Test

@@ -72,7 +72,7 @@ public final class Duplicates {
                 bySource.values().stream().mapToLong(Commit.Seen::day).max().orElse(0);
         bySource.values().removeIf(seen -> today - seen.day() > REMEMBERED_DAYS);
         copies = new Runs().addAll(copies, finishedThrough);
-        return new Commit.Marks(new TreeMap<>(bySource), through, copies.edges(), missed);
+        return new Commit.Marks(new TreeMap<>(bySource), through, copies.edges(), missed, Map.of());
     }
 
     /** How many copies this owner has found. */

@@ -21,6 +21,19 @@ public final class Runs {
         return runs;
     }
 
+    /** The numbers that are in any of these {@link #edges}, which may overlap. */
+    public static Runs union(Stream<List<Long>> sets) {
+        NavigableMap<Long, Long> all = new TreeMap<>();
+        sets.forEach(edges -> of(edges).lastByFirst.forEach((first, last) -> all.merge(first, last, Math::max)));
+        Runs runs = new Runs();
+        all.forEach((first, last) -> runs.add(
+                runs.lastByFirst.isEmpty()
+                        ? first
+                        : Math.max(first, runs.lastByFirst.lastEntry().getValue() + 1),
+                last));
+        return runs;
+    }
+
     /** The events that a checkpoint says are finished beyond its prefix. */
     public static Runs beyond(Checkpoint checkpoint) {
         Runs runs = new Runs();

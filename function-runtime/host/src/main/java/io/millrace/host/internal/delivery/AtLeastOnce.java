@@ -121,7 +121,8 @@ final class AtLeastOnce implements Delivery, Redrives {
 
     @Override
     public Figures figures() {
-        return Figures.ofReader(duplicates.dropped(), duplicates.missed());
+        return Figures.ofReader(
+                duplicates.dropped(), duplicates.missed(), lane().totals().passed());
     }
 
     @Override

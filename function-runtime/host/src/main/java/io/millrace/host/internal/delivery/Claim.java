@@ -54,6 +54,6 @@ record Claim(HostContext host, LogFunction function, String partition, Fence fen
         }
         return FiringLetters.isFiring(letter.part())
                 ? FiringLetters.restore(letter.partition(), original)
-                : function.log().restore(letter.hub(), letter.partition(), original);
+                : Element.restore(function.log().restore(letter.hub(), letter.partition(), original), letter.part());
     }
 }

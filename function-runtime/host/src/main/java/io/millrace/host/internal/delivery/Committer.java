@@ -168,6 +168,10 @@ final class Committer {
                 commits++;
                 commitTime = commitTime.plus(claim.loop().since(cutAt));
                 outgoing.committed(numbered, moment.outputs());
+                if (loaded.receipts() != null) {
+                    loaded.receipts().committed(requireNonNull(moment.receipts()));
+                    partition.lane().resume();
+                }
                 noteWhenSent(moment);
                 Cut state = moment.state();
                 log.tidy(
@@ -197,7 +201,12 @@ final class Committer {
         Commit.Input first =
                 requireNonNull(byPlace.remove(inputs.getFirst().log.group().place()));
         return new Commit(
-                committed.mode(), first.progress(), first.marks(), outgoing.standing(), moment.letters(), byPlace);
+                committed.mode(),
+                first.progress(),
+                first.marks(),
+                outgoing.standing().with(moment.receipts()),
+                moment.letters(),
+                byPlace);
     }
 
     private CompletableFuture<List<Cell>> write(Commit commit, @Nullable Cut state, Lot lot) {

@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Loads the partitions of one function. */
 public final class Deliveries implements Delivery.Loader {
@@ -104,7 +105,7 @@ public final class Deliveries implements Delivery.Loader {
                 .thenCompose(fit -> claim.openHead(mustExist))
                 .thenCompose(log -> log.read()
                         .thenCompose(contents -> effects.isPresent()
-                                ? exactlyOnce(claim, stored, log, contents)
+                                ? withReceipts(claim, stored, log, contents)
                                 : atLeastOnce(claim, stored, log, contents)));
     }
 
@@ -121,10 +122,24 @@ public final class Deliveries implements Delivery.Loader {
                 .thenApply(written -> new AtLeastOnce(claim, checkpoint, log, start));
     }
 
-    private CompletableFuture<Delivery> exactlyOnce(Claim claim, Checkpoint stored, CommitLog log, Contents contents) {
+    private CompletableFuture<Delivery> withReceipts(Claim claim, Checkpoint stored, CommitLog log, Contents contents) {
         Effects what = effects.orElseThrow();
         Commit resumed =
                 Resume.from(stored, contents.commit(), what.mode(), host.env().newId());
+        return what.database().isEmpty()
+                ? exactlyOnce(claim, stored, log, contents, resumed, null)
+                : Receipts.open(claim, what.database().get(), resumed)
+                        .thenCompose(receipts -> exactlyOnce(claim, stored, log, contents, resumed, receipts));
+    }
+
+    private CompletableFuture<Delivery> exactlyOnce(
+            Claim claim,
+            Checkpoint stored,
+            CommitLog log,
+            Contents contents,
+            Commit resumed,
+            @Nullable Receipts receipts) {
+        Effects what = effects.orElseThrow();
         Outgoing outgoing = new Outgoing(claim, targets, what.sinks(), resumed.outputs(), contents.unsent());
         List<CompletableFuture<Commit.Input>> positions = IntStream.range(0, logs.size())
                 .mapToObj(index -> position(claim, resumed, index))
@@ -143,7 +158,9 @@ public final class Deliveries implements Delivery.Loader {
                             .mapToObj(index -> input(
                                     claim,
                                     index,
-                                    positions.get(index).join(),
+                                    Receipt.applied(
+                                            receipts == null ? List.of() : receipts.inherited,
+                                            positions.get(index).join()),
                                     stages.isEmpty()
                                             ? NO_STAGES
                                             : reports.get(index).join()))
@@ -165,6 +182,8 @@ public final class Deliveries implements Delivery.Loader {
                                             intake,
                                             outgoing,
                                             keys.orElse(null),
+                                            receipts,
+                                            what.opener(),
                                             placement.of(claim.partition()),
                                             names,
                                             !what.writesTo().isEmpty(),

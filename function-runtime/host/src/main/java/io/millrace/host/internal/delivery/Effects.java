@@ -16,15 +16,28 @@ import java.util.Optional;
  * @param sinks all that its outputs may go to
  * @param memory shared by all of the host's functions
  * @param keyPlacement {@link #LEARN}, {@link #ANY}, or the id of a {@link KeyRule}
+ * @param database where its calls have their transactions
+ * @param opener splits each of its events
  */
 public record Effects(
         List<PartitionedLog> joined,
         List<Sink.Durable<?>> sinks,
         Optional<Definition> state,
         StateMemory memory,
-        String keyPlacement) {
+        String keyPlacement,
+        Optional<Database> database,
+        Optional<Envelope.Opener> opener) {
     public static final String LEARN = "learn";
     public static final String ANY = "any";
+
+    public Effects(
+            List<PartitionedLog> joined,
+            List<Sink.Durable<?>> sinks,
+            Optional<Definition> state,
+            StateMemory memory,
+            String keyPlacement) {
+        this(joined, sinks, state, memory, keyPlacement, Optional.empty(), Optional.empty());
+    }
 
     /** The ids of the logs among its sinks. */
     public List<String> writesTo() {

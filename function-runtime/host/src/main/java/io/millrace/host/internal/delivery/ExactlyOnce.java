@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.millrace.common.internal.Bugs;
 import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.LaneRunner;
 import io.millrace.engine.internal.call.Incoming;
@@ -51,7 +52,7 @@ final class ExactlyOnce implements Delivery, Redrives, Committer.Partition, Idle
         this.intake = loaded.intake();
         this.outgoing = loaded.outgoing();
         this.crashes = crashes;
-        this.ledger = new PartitionLedger(claim, loaded.start(), outgoing, loaded.keys(), loaded.placement());
+        this.ledger = new PartitionLedger(loaded);
         ledger.timeIs(intake.now());
     }
 
@@ -70,6 +71,10 @@ final class ExactlyOnce implements Delivery, Redrives, Committer.Partition, Idle
         idleTime = new IdleTime(claim, intake, this);
         outgoing.start(lane);
         inheritedAreSent = outgoing.sent();
+        if (loaded.receipts() != null) {
+            loaded.receipts().whenShutOut(this::superseded);
+            Bugs.whenDone(committer.commitSoon(), committed -> {});
+        }
         lane.resume();
         return lane;
     }
@@ -83,7 +88,12 @@ final class ExactlyOnce implements Delivery, Redrives, Committer.Partition, Idle
     public int offer(List<? extends Incoming> events, long lastInPartition) {
         return join == null
                 ? lane().offer(
-                                events,
+                                loaded.opener().isEmpty()
+                                        ? events
+                                        : events.stream()
+                                                .map(event -> new Envelope(
+                                                        event, loaded.opener().get()))
+                                                .toList(),
                                 intake.laneNumberIn(
                                         lastInPartition - events.getFirst().sequenceNumber()),
                                 intake::arrivals)
@@ -149,6 +159,7 @@ final class ExactlyOnce implements Delivery, Redrives, Committer.Partition, Idle
                 intake.inputs().stream()
                         .mapToLong(input -> input.duplicates.missed())
                         .sum(),
+                lane().totals().passed(),
                 joined,
                 outgoing.isBusy()
                         || unfinished.anyMatch(Step.class::isInstance)
@@ -177,9 +188,38 @@ final class ExactlyOnce implements Delivery, Redrives, Committer.Partition, Idle
         if (event instanceof Firing && ledger.keys().isEmpty()) {
             return failedFuture(PartitionLedger.hasNoState());
         }
-        return lane().exclusively(unfinished -> ledger.letters().removeIfStale(letter.id()))
-                ? completedFuture(true)
-                : lane().callOnce(intake.redriven(event, letter.hub()));
+        if (lane().exclusively(unfinished -> ledger.letters().removeIfStale(letter.id()))) {
+            return completedFuture(true);
+        }
+        List<Incoming> parts = letter.part() == null && loaded.opener().isPresent()
+                ? new Envelope(event, loaded.opener().get()).contents()
+                : List.of(event);
+        return letter.part() == null
+                        && (parts.getFirst() instanceof Element
+                                || parts.getFirst().isPassed())
+                ? callEach(
+                        letter, parts.stream().filter(part -> !part.isPassed()).toList())
+                : lane().callOnce(intake.redriven(parts.getFirst(), letter.hub()));
+    }
+
+    /** A letter that can be split now becomes one for each element first, so that none runs twice if another fails. */
+    private CompletableFuture<?> callEach(DeadLetter whole, List<Incoming> elements) {
+        lane().exclusively(unfinished -> {
+            ledger.letters().remove(whole.id());
+            elements.forEach(element -> ledger.letters()
+                    .add(
+                            element,
+                            intake.inputs().getFirst().source,
+                            new Problem.Refusal("It was part of a dead letter that could not be split."),
+                            whole.failures(),
+                            false));
+            return true;
+        });
+        CompletableFuture<?> called = settle();
+        for (Incoming element : elements) {
+            called = called.thenCompose(unused -> lane().callOnce(intake.redriven(element, whole.hub())));
+        }
+        return called;
     }
 
     /** Its removal is committed with its call. */
@@ -205,6 +245,7 @@ final class ExactlyOnce implements Delivery, Redrives, Committer.Partition, Idle
             claim.function().dispatcher().close(lane);
             committer().close();
         }
+        Optional.ofNullable(loaded.receipts()).ifPresent(Receipts::close);
         outgoing.close();
         loaded.log().close();
         loaded.release().accept(allIsCommitted);

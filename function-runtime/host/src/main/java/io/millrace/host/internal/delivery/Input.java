@@ -1,5 +1,7 @@
 package io.millrace.host.internal.delivery;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.engine.internal.call.Forwarded;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.commit.Duplicates;
@@ -11,7 +13,10 @@ import io.millrace.host.internal.trigger.LogReader;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.state.internal.keys.Arrival;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where a partition stands in one of its function's logs. It belongs to the loop. */
@@ -22,6 +27,7 @@ final class Input {
     final Duplicates duplicates;
     final Watermark watermark;
     private final Runs finishedBefore;
+    private final Map<Long, Runs> elementsFinishedBefore = new HashMap<>();
     private final List<Commit.Floor> inherited;
     private int floorsPassed;
     private long floor = Long.MIN_VALUE;
@@ -35,6 +41,7 @@ final class Input {
         this.watermark = watermark;
         this.finishedBefore = Runs.of(from.progress().finished());
         this.inherited = from.progress().floors();
+        from.marks().elements().forEach((event, runs) -> elementsFinishedBefore.put(event, Runs.of(runs)));
     }
 
     /** The time that an earlier owner had reached before it came to this event. Ask in their order. */
@@ -55,10 +62,12 @@ final class Input {
     }
 
     Arrival arrival(Incoming event, @Nullable Stamp stamp, long laneNumber, long origin, long now) {
-        boolean passed = duplicates.isCopy(event, stamp) || finishedBefore.contains(event.sequenceNumber());
+        boolean passed = duplicates.isCopy(event, stamp)
+                || finishedBefore.contains(event.sequenceNumber())
+                || (event instanceof Element element && wasFinished(element));
         Arrival arrival =
                 new Arrival(passed ? Forwarded.passed(event) : event, source, laneNumber, origin, now, previous);
-        previous = event;
+        previous = event instanceof Element element && element.index < element.count - 1 ? previous : event;
         return arrival;
     }
 
@@ -97,6 +106,39 @@ final class Input {
                 .forEach(floors::add);
         finished.addAll(finishedBefore, Math.max(read, prefix.sequenceNumber()));
         return new Commit.Input(
-                Commit.Progress.of(prefix, finished.edges(), floors), duplicates.marks(prefix.sequenceNumber()));
+                Commit.Progress.of(prefix, finished.edges(), floors),
+                duplicates.marks(prefix.sequenceNumber()).withElements(finishedElements(unfinished, read)));
+    }
+
+    private boolean wasFinished(Element element) {
+        Runs finished = elementsFinishedBefore.get(element.sequenceNumber());
+        return finished != null && finished.contains(element.index);
+    }
+
+    private Map<Long, List<Long>> finishedElements(List<Arrival> unfinished, long read) {
+        Map<Long, List<Element>> left = new HashMap<>();
+        for (Arrival open : unfinished) {
+            if (open.source() instanceof Element element) {
+                left.computeIfAbsent(open.sequenceNumber(), unused -> new ArrayList<>())
+                        .add(element);
+            }
+        }
+        Map<Long, List<Long>> finished = new TreeMap<>();
+        left.forEach((event, elements) -> {
+            Runs between = new Runs();
+            int from = 0;
+            for (Element element : elements) {
+                between.add(from, element.index - 1);
+                from = element.index + 1;
+            }
+            between.add(from, elements.getFirst().count - 1);
+            finished.put(event, between.edges());
+        });
+        finished.values().removeIf(List::isEmpty);
+        elementsFinishedBefore.keySet().stream()
+                .filter(event -> event > read)
+                .forEach(event -> finished.put(
+                        event, requireNonNull(elementsFinishedBefore.get(event)).edges()));
+        return finished;
     }
 }

@@ -70,13 +70,16 @@ final class Intake {
     List<Arrival> arrivals(List<? extends Incoming> events) {
         List<Arrival> arrivals = new ArrayList<>(events.size());
         for (Incoming event : events) {
-            arrivals.add(
-                    event instanceof Tagged tagged
-                            ? arrival(inputs.get(tagged.input), tagged.source(), tagged.enqueued)
-                            : arrival(
-                                    inputs.getFirst(),
-                                    event,
-                                    event.enqueuedTime().toEpochMilli()));
+            if (event instanceof Tagged tagged) {
+                arrivals.add(arrival(inputs.get(tagged.input), tagged.source(), tagged.enqueued));
+            } else if (event instanceof Envelope envelope) {
+                envelope.contents()
+                        .forEach(part -> arrivals.add(arrival(
+                                inputs.getFirst(), part, event.enqueuedTime().toEpochMilli())));
+            } else {
+                arrivals.add(
+                        arrival(inputs.getFirst(), event, event.enqueuedTime().toEpochMilli()));
+            }
         }
         return arrivals;
     }

@@ -28,20 +28,27 @@ record Lot(long number, List<Parcel<?>> parcels) {
             if (lots.isEmpty() || lots.getLast().number() != Contents.lotOf(cell)) {
                 lots.add(new Lot(Contents.lotOf(cell), new ArrayList<>()));
             }
-            String id = "";
-            for (BytesIn in = new BytesIn(requireNonNull(cell.value())); in.hasMore(); ) {
-                String named = in.text();
-                id = named.isEmpty() ? id : named;
-                Sink.Durable<?> sink = sinks.get(id);
-                if (sink == null) {
-                    throw new Problem.Refusal(
-                            "An earlier build has committed outputs to '%s', which this one does not write to. Run that build until they are sent."
-                                    .formatted(id));
-                }
-                lots.getLast().parcels().add(read(sink, in.bytes()));
-            }
+            lots.getLast().parcels().addAll(fromPiece(requireNonNull(cell.value()), sinks));
         }
         return lots;
+    }
+
+    /** Reads the value of one such cell. */
+    static List<Parcel<?>> fromPiece(byte[] piece, Map<String, Sink.Durable<?>> sinks) {
+        List<Parcel<?>> parcels = new ArrayList<>();
+        String id = "";
+        for (BytesIn in = new BytesIn(piece); in.hasMore(); ) {
+            String named = in.text();
+            id = named.isEmpty() ? id : named;
+            Sink.Durable<?> sink = sinks.get(id);
+            if (sink == null) {
+                throw new Problem.Refusal(
+                        "An earlier build has committed outputs to '%s', which this one does not write to. Run that build until they are sent."
+                                .formatted(id));
+            }
+            parcels.add(read(sink, in.bytes()));
+        }
+        return parcels;
     }
 
     /** Each output is its sink's id, which is empty if it is the same as the one before, and its bytes. */

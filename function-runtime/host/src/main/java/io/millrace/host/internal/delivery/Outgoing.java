@@ -47,6 +47,7 @@ final class Outgoing implements Origin {
     private final Engine engine;
     private final Targets targets;
     private final LetterSink letters;
+    private final Map<String, Sink.Durable<?>> byId;
     private final AtomicLong held = new AtomicLong();
     private final List<Waiter> waiters = new ArrayList<>();
     /** What each lot that is being sent has been charged. */
@@ -68,7 +69,7 @@ final class Outgoing implements Origin {
         this.letters = new LetterSink(claim.function(), claim.partition());
         this.committed = committed;
         this.lastSentAt = claim.host().clock().now();
-        Map<String, Sink.Durable<?>> byId = new HashMap<>(Map.of(letters.id(), letters));
+        this.byId = new HashMap<>(Map.of(letters.id(), letters));
         sinks.forEach(sink -> byId.put(sink.id(), sink));
         this.inherited = Lot.fromCells(unsent, byId);
     }
@@ -94,6 +95,13 @@ final class Outgoing implements Origin {
             freshBytes.addAndGet(cost);
             charge(cost);
         }
+    }
+
+    /** The outputs that an earlier owner's call has committed to its database. */
+    List<Parcel<?>> outputsOf(Receipt receipt) {
+        return receipt.outputs().stream()
+                .flatMap(piece -> Lot.fromPiece(piece, byId).stream())
+                .toList();
     }
 
     void addLetter(LetterSink.Change change) {
@@ -132,7 +140,7 @@ final class Outgoing implements Origin {
 
     /** As a commit without new outputs would have it. */
     Commit.Outputs standing() {
-        return new Commit.Outputs(committed.incarnation(), committed.numbers(), committed.lots(), sentLots());
+        return new Commit.Outputs(committed.incarnation(), committed.numbers(), committed.lots(), sentLots(), null);
     }
 
     /** Makes one try, and changes nothing. */
@@ -160,7 +168,11 @@ final class Outgoing implements Origin {
                     return new Numbered(
                             lot,
                             new Commit.Outputs(
-                                    before.incarnation(), numbering.numbers(), before.lots() + 1, before.sent()));
+                                    before.incarnation(),
+                                    numbering.numbers(),
+                                    before.lots() + 1,
+                                    before.sent(),
+                                    before.receipts()));
                 }));
     }
 

@@ -8,6 +8,7 @@ import io.millrace.engine.internal.call.Handler;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.lane.LaneCall;
 import io.millrace.engine.internal.lane.Ledger;
+import io.millrace.engine.internal.output.Parcel;
 import io.millrace.host.internal.records.Checkpoint;
 import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.HeadSummary;
@@ -48,11 +49,13 @@ final class PartitionLedger implements Ledger {
             Commit.Letters letters,
             List<Outgoing.Output> outputs,
             @Nullable Cut state,
+            Commit.@Nullable Counted receipts,
             HeadSummary summary) {}
 
     private final Claim claim;
     private final Outgoing outgoing;
     private final @Nullable Keys keys;
+    private final @Nullable Receipts receipts;
     private final Placement placement;
     private final PendingLetters letters;
     private Runnable urgent = () -> {};
@@ -60,15 +63,23 @@ final class PartitionLedger implements Ledger {
     private final List<@Nullable Incoming> last;
     private long time = Long.MIN_VALUE;
 
-    /** {@code keys} is null for a function without state. */
-    PartitionLedger(Claim claim, Commit start, Outgoing outgoing, @Nullable Keys keys, Placement placement) {
-        this.claim = claim;
-        this.outgoing = outgoing;
-        this.keys = keys;
-        this.placement = placement;
+    PartitionLedger(Loaded loaded) {
+        this.claim = loaded.claim();
+        this.outgoing = loaded.outgoing();
+        this.keys = loaded.keys();
+        this.receipts = loaded.receipts();
+        this.placement = loaded.placement();
         this.last = new ArrayList<@Nullable Incoming>(
-                Collections.nCopies(1 + start.joined().size(), null));
-        this.letters = new PendingLetters(claim, start, outgoing);
+                Collections.nCopies(1 + loaded.start().joined().size(), null));
+        this.letters = new PendingLetters(claim, loaded.start(), outgoing);
+        List<Receipt> inherited = receipts == null ? List.of() : receipts.inherited;
+        // All are read first, so that nothing is charged if one cannot be.
+        List<List<Parcel<?>>> outputs =
+                inherited.stream().map(outgoing::outputsOf).toList();
+        for (int i = 0; i < inherited.size(); i++) {
+            outgoing.add(outputs.get(i), inherited.get(i).origin());
+            inherited.get(i).letters().forEach(letters::remove);
+        }
     }
 
     static Problem.Refusal hasNoState() {
@@ -143,6 +154,7 @@ final class PartitionLedger implements Ledger {
                 standing,
                 outgoing.cut(),
                 keys == null || !keys.hasChanged() ? null : keys.cut(),
+                receipts == null ? null : receipts.cut(),
                 summary(firstInLane));
     }
 
@@ -165,7 +177,9 @@ final class PartitionLedger implements Ledger {
 
     @Override
     public Handler around(Handler function) {
-        return keys == null ? function : new Steps(keys, placement, function);
+        return keys != null
+                ? new Steps(keys, placement, function)
+                : receipts != null ? receipts.around(function, letters::mayHave) : function;
     }
 
     @Override
@@ -179,8 +193,11 @@ final class PartitionLedger implements Ledger {
 
     @Override
     public void succeeded(LaneCall call) {
-        if (keys != null) {
-            keys.apply((Change) requireNonNull(call.attachment()));
+        if (keys != null && call.attachment() instanceof Change change) {
+            keys.apply(change);
+        }
+        if (receipts != null) {
+            receipts.succeeded(call);
         }
         if (!call.outputs().isEmpty()) {
             outgoing.add(call.outputs(), ((Arrival) call.events().getLast()).origin());
@@ -205,6 +222,7 @@ final class PartitionLedger implements Ledger {
     @Override
     public boolean backedUp() {
         return outgoing.isFull()
+                || (receipts != null && !receipts.mayBeWritten())
                 || (keys != null && (keys.pressure() >= 2 || (keys.hasChanged() && keys.isOverfull())));
     }
 

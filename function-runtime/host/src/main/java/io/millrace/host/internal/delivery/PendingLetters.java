@@ -8,12 +8,12 @@ import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.state.internal.keys.Arrival;
 import io.millrace.state.internal.keys.Firing;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Makes outputs of a partition's dead letters and their removals, so that they are committed with all else. Use it under the lane's monitor. */
 final class PendingLetters {
@@ -28,7 +28,9 @@ final class PendingLetters {
 
     private final Claim claim;
     private final Outgoing outgoing;
+    /** A call's thread may read it. */
     private final Map<String, Long> onTrial;
+
     private final SequencedMap<String, Long> removed;
     /** Events up to here may have been set aside by a build without a head. */
     private final long inheritedThrough;
@@ -36,7 +38,7 @@ final class PendingLetters {
     PendingLetters(Claim claim, Commit start, Outgoing outgoing) {
         this.claim = claim;
         this.outgoing = outgoing;
-        this.onTrial = new HashMap<>(start.letters().onTrial());
+        this.onTrial = new ConcurrentHashMap<>(start.letters().onTrial());
         this.removed = new LinkedHashMap<>(start.letters().removed());
         this.inheritedThrough = start.progress().prefix().lettersThrough();
         // An earlier event that now succeeds may cancel a timer that was set aside. One that fails again gets its
@@ -78,6 +80,12 @@ final class PendingLetters {
         }
     }
 
+    /** Whether the success of an event may make a letter void. Any thread may ask. */
+    boolean mayHave(Incoming event) {
+        return event.sequenceNumber() <= inheritedThrough
+                || (!onTrial.isEmpty() && onTrial.containsKey(DeadLetter.idOf(event)));
+    }
+
     boolean isOnTrial(String id) {
         return onTrial.containsKey(id);
     }
@@ -102,7 +110,8 @@ final class PendingLetters {
         return new Commit.Letters(new TreeMap<>(onTrial), new LinkedHashMap<>(removed));
     }
 
-    private void remove(String id) {
+    void remove(String id) {
+        onTrial.remove(id);
         outgoing.addLetter(LetterSink.Change.removal(id));
         removed.putLast(id, claim.loop().now().toEpochMilli());
         if (removed.size() > MAX_REMOVED) {

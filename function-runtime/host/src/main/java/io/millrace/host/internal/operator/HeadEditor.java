@@ -180,7 +180,7 @@ record HeadEditor(Environment env, HeadRecords records) {
                         snapshot.commit().marks(),
                         contents.commit().isPresent()
                                 ? moved.outputs()
-                                : new Commit.Outputs(incarnation, Map.of(), lots, lots),
+                                : new Commit.Outputs(incarnation, Map.of(), lots, lots, null),
                         moved.letters(),
                         snapshot.commit().joined()),
                 contents.unsent());

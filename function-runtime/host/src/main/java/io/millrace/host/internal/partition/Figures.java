@@ -11,6 +11,7 @@ import java.util.Map;
  *
  * @param copies numbered events that it has dropped
  * @param missed numbered events that never came, in all of the partition's life
+ * @param passed events that the function's filter has kept from it
  * @param joined for a join, the end of the finished prefix in each further log, by {@link Group#place}
  * @param busy whether outputs are still to be committed or sent, or timers and windows are due
  */
@@ -21,11 +22,12 @@ public record Figures(
         Keys.Counts counts,
         long copies,
         long missed,
+        long passed,
         Map<String, Long> joined,
         boolean busy) {
-    public static final Figures NONE = ofReader(0, 0);
+    public static final Figures NONE = ofReader(0, 0, 0);
 
-    public static Figures ofReader(long copies, long missed) {
+    public static Figures ofReader(long copies, long missed, long passed) {
         return new Figures(
                 HeadSummary.of(Commit.Mode.MARKS),
                 0,
@@ -33,6 +35,7 @@ public record Figures(
                 new Keys.Counts(0, 0, 0),
                 copies,
                 missed,
+                passed,
                 Map.of(),
                 false);
     }

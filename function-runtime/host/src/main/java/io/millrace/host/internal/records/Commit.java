@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a commit holds besides state and outputs. Times are Unix milliseconds.
@@ -73,9 +74,23 @@ public record Commit(
      * @param through the sequence number of the last that it has read, which may be beyond those that are finished
      * @param copies the runs of copies among the unfinished events up to there, as in {@link Progress#finished}
      * @param missed how many numbers never came
+     * @param elements for each unfinished event that was split, the runs of its elements that are finished
      */
-    public record Marks(Map<String, Seen> bySource, long through, List<Long> copies, long missed) {
-        public static final Marks NONE = new Marks(Map.of(), -1, List.of(), 0);
+    public record Marks(
+            Map<String, Seen> bySource,
+            long through,
+            List<Long> copies,
+            long missed,
+            @JsonInclude(NON_EMPTY) Map<Long, List<Long>> elements) {
+        public static final Marks NONE = new Marks(Map.of(), -1, List.of(), 0, Map.of());
+
+        public Marks {
+            elements = requireNonNullElse(elements, Map.of());
+        }
+
+        public Marks withElements(Map<Long, List<Long>> finished) {
+            return new Marks(bySource, through, copies, missed, finished);
+        }
     }
 
     /** A source's highest number, and on which day since 1970 that was enqueued. */
@@ -89,14 +104,35 @@ public record Commit(
      * @param numbers the last that each target partition was given
      * @param lots how many there have been
      * @param sent how many of those, from the first on, are known to be sent
+     * @param receipts null unless the function's calls are transactions of a database
      */
-    public record Outputs(String incarnation, Map<String, Long> numbers, long lots, long sent) {
+    public record Outputs(
+            String incarnation,
+            Map<String, Long> numbers,
+            long lots,
+            long sent,
+            @Nullable Counted receipts) {
         public static Outputs begin(String incarnation) {
-            return new Outputs(incarnation, Map.of(), 0, 0);
+            return new Outputs(incarnation, Map.of(), 0, 0, null);
+        }
+
+        public Outputs with(@Nullable Counted other) {
+            return new Outputs(incarnation, numbers, lots, sent, other);
         }
 
         public boolean anyUnsent() {
             return sent < lots;
+        }
+    }
+
+    /** The receipts in a database that a commit has taken in: those of this owner with a number below {@code next}, but for the {@code open} ones. */
+    public record Counted(String owner, long next, List<Long> open) {
+        public boolean has(long number) {
+            return number < next && !open.contains(number);
+        }
+
+        public long allBelow() {
+            return open.isEmpty() ? next : open.getFirst();
         }
     }
 

@@ -5,6 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.millrace.api.Event;
 import io.millrace.engine.internal.call.Call;
 import io.millrace.engine.internal.call.Handler;
+import io.millrace.host.internal.delivery.InTransaction;
+import io.millrace.spi.FunctionContext;
 import io.millrace.spi.Outlet;
 import io.millrace.state.internal.keys.Change;
 import io.millrace.state.internal.keys.Scope;
@@ -31,6 +33,7 @@ record BeanHandler(
         @Nullable InputReader input,
         @Nullable Outlet resultOutlet,
         boolean hasOutputs,
+        FunctionContext function,
         ManagedContext request,
         boolean transactional)
         implements Handler {
@@ -81,9 +84,12 @@ record BeanHandler(
             return;
         }
         AroundTransaction.OF_THIS_CALL.set(method -> {
+            InTransaction receipt = call.attachment() instanceof InTransaction attached ? attached : InTransaction.NONE;
+            receipt.begin();
             Object returned = method.call();
             Object result = awaited(returned);
             finish(call, events, key, arguments, result);
+            receipt.end();
             return returned instanceof Uni<?> ? Uni.createFrom().item(result) : returned;
         });
         try {
@@ -105,7 +111,7 @@ record BeanHandler(
             }
         }
         if (resultOutlet != null) {
-            new OutputWriter(resultOutlet.open(call, events), key).finishWith(result);
+            new OutputWriter(resultOutlet.open(call, events), key, function).finishWith(result);
         }
     }
 

@@ -79,6 +79,7 @@ final class BeanMethod {
                         : wiring.input(bodyType(method.getGenericParameterTypes()[shape.index()], shape)),
                 outlets.get(FunctionDescription.RESULT),
                 !outlets.isEmpty(),
+                wiring,
                 Arc.container().requestContext(),
                 AroundTransaction.covers(method));
     }
@@ -109,7 +110,7 @@ final class BeanMethod {
             Inlet inlet = wiring.inlet(bound, method.getGenericParameterTypes()[index]);
             return (call, events, key, scope) -> inlet.value(events);
         } else if (outlet != null) {
-            return (call, events, key, scope) -> new OutputWriter(outlet.open(call, events), key);
+            return (call, events, key, scope) -> new OutputWriter(outlet.open(call, events), key, wiring);
         } else if (state != null) {
             return (call, events, key, scope) -> requireNonNull(scope).state(state);
         } else if (type == Window.class) {

@@ -7,8 +7,10 @@ import io.millrace.spi.FunctionContext;
 import io.quarkus.arc.Arc;
 import io.quarkus.arc.InstanceHandle;
 import io.quarkus.arc.impl.ParameterizedTypeImpl;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.List;
+import java.util.Optional;
 
 /** Chooses how bodies become the type that a function takes. */
 final class Decoders {
@@ -18,6 +20,10 @@ final class Decoders {
     private Decoders() {}
 
     static Decoder<?> forType(Type type, BodyFormat format) {
+        if (type instanceof ParameterizedType generic && generic.getRawType() == Optional.class) {
+            Decoder<?> present = forType(BeanMethod.argumentOf(generic, 0), format);
+            return event -> event.body().length == 0 ? Optional.empty() : Optional.of(present.decode(event));
+        }
         List<InstanceHandle<Decoder<?>>> beans =
                 Arc.container().listAll(new ParameterizedTypeImpl(Decoder.class, type));
         if (beans.size() > 1) {

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
  * @param inputs by parameter index
  * @param outputs by parameter index, with the result's under {@link #RESULT}
  * @param stateful for a {@code @Stateful} class, all of its methods; the rest is then about its first trigger
+ * @param routes if several methods share the trigger by their {@code when}, all of those; the rest is then about the first
  */
 public record FunctionDescription(
         String name,
@@ -33,7 +34,8 @@ public record FunctionDescription(
         Input input,
         Map<Integer, Binding> inputs,
         Map<Integer, Binding> outputs,
-        Optional<StatefulDescription> stateful) {
+        Optional<StatefulDescription> stateful,
+        List<FunctionDescription> routes) {
     public static final String BEAN_MODEL = "bean";
     public static final int RESULT = -1;
 
@@ -43,8 +45,14 @@ public record FunctionDescription(
     /** A trigger has this attribute if its events are to take effect once. */
     public static final String EXACTLY_ONCE = "exactlyOnce";
 
+    /** A trigger has this attribute if its method's transactions are to take effect once too. */
+    public static final String RECEIPTS = "receipts";
+
+    /** A checkpoint cannot say which of an event's elements are finished, so a function that splits them commits too. */
     public boolean exactlyOnce() {
-        return stateful.isPresent() || trigger.attributes().containsKey(EXACTLY_ONCE);
+        return stateful.isPresent()
+                || trigger.attributes().containsKey(EXACTLY_ONCE)
+                || !trigger.attribute("split").isEmpty();
     }
 
     /** One for each of its methods. */
@@ -52,7 +60,7 @@ public record FunctionDescription(
         return stateful.map(whole -> whole.members().stream()
                         .map(StatefulDescription.Member::method)
                         .toList())
-                .orElse(List.of(this));
+                .orElse(routes.isEmpty() ? List.of(this) : routes);
     }
 
     /** One for each of its triggers. Several are a join. */
@@ -86,7 +94,26 @@ public record FunctionDescription(
                 input,
                 inputs,
                 outputs,
-                Optional.of(whole));
+                Optional.of(whole),
+                routes);
+    }
+
+    public FunctionDescription routing(String named, List<FunctionDescription> all) {
+        return new FunctionDescription(
+                named,
+                model,
+                beanId,
+                className,
+                methodName,
+                parameterTypes,
+                trigger,
+                ordering,
+                key,
+                input,
+                inputs,
+                outputs,
+                stateful,
+                all);
     }
 
     /** Its class is not initialised by this. */

@@ -7,6 +7,7 @@ import io.millrace.common.internal.Failures;
 import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.call.Handler;
 import io.millrace.functions.internal.body.BodyFormat;
+import io.millrace.host.internal.delivery.Envelope;
 import io.millrace.spi.Binding;
 import io.quarkus.arc.Arc;
 import io.quarkus.jackson.ObjectMapperCustomizer;
@@ -14,6 +15,7 @@ import jakarta.enterprise.invoke.Invoker;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -82,6 +84,11 @@ public final class Functions {
             return handler;
         };
         return new PreparedFunction(wrapped, bare.sinks(), bare.state());
+    }
+
+    public Optional<Envelope.Opener> opener(FunctionDescription function) {
+        return Split.parse(function.trigger().attribute("split"))
+                .map(split -> split.opener(format(), new Policies(function, tuning(function)).gzip()));
     }
 
     /** Where one function's calls begin. */

@@ -72,6 +72,12 @@ public interface FunctionsConfig {
         @WithDefault("5m")
         Duration timeout();
 
+        /** Events that were enqueued longer ago than this are passed over. By default, none is. */
+        Optional<Duration> maxAge();
+
+        /** For {@code @ExactlyOnce} with {@code @Transactional}, the data source that it writes to. By default, the unnamed one. */
+        Optional<String> datasource();
+
         /** The most that the gzip bodies of one call may unpack to. */
         @WithDefault("16M")
         MemorySize maxUnpackedSize();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.api.Event;
 import io.millrace.common.internal.Failures;
 import io.millrace.engine.internal.call.FunctionPolicy;
+import io.millrace.engine.internal.call.Incoming;
 import io.millrace.functions.internal.body.BodyFormat;
 import io.millrace.functions.internal.body.Timestamps;
 import io.millrace.state.internal.model.Definition;
@@ -71,18 +72,22 @@ public record KeyExpression(Place place, String name) {
         };
     }
 
-    private interface Lookup {
+    interface Lookup {
         Optional<String> text(Event<byte[]> event) throws IOException;
     }
 
-    private Lookup lookup(BodyFormat format, Gzip gzip) {
+    Lookup lookup(BodyFormat format, Gzip gzip) {
         Function<byte[], Optional<JsonNode>> member = format.member(place == Place.BODY ? name : "");
         return switch (place) {
             case PARTITION_KEY ->
                 event -> event.partitionKey()
                         .or(() -> text(event.systemProperties().get(KAFKA_KEY)));
             case SYSTEM -> event -> text(event.systemProperties().get(name));
-            case PROPERTY -> event -> text(event.properties().get(name));
+            case PROPERTY ->
+                event -> text(
+                        event instanceof Incoming incoming
+                                ? incoming.property(name)
+                                : event.properties().get(name));
             case BODY ->
                 event -> member.apply(gzip.unpack(event.body()))
                         .map(found -> found.isValueNode() ? found.asText() : found.toString());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.api.Event;
 import io.millrace.api.Output;
 import io.millrace.api.OutputEvent;
+import io.millrace.spi.FunctionContext;
 import io.millrace.spi.Outlet;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Output} that a function sees. */
-record OutputWriter(Outlet.Writer writer, @Nullable String inheritedKey) implements Output<Object> {
+record OutputWriter(Outlet.Writer writer, @Nullable String inheritedKey, FunctionContext function)
+        implements Output<Object> {
     /** The key that outputs inherit: the one that all of the call's events share, if they do. */
     static @Nullable String sharedKey(List<Event<?>> events) {
         Optional<String> first = events.getFirst().partitionKey();
@@ -39,7 +41,10 @@ record OutputWriter(Outlet.Writer writer, @Nullable String inheritedKey) impleme
     public void add(Object value) {
         if (requireNonNull(value, "An output cannot be null. Leave it out instead.") instanceof OutputEvent<?> event) {
             String key = event.key().orElse(inheritedKey);
-            writer.add(key == null || key.isEmpty() ? null : key, event.body(), event.properties());
+            writer.add(
+                    key == null || key.isEmpty() ? null : key,
+                    event.contentType().isEmpty() ? event.body() : function.encode(event),
+                    event.properties());
         } else {
             writer.add(inheritedKey, value, Map.of());
         }

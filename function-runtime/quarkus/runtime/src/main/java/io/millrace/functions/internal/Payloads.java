@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.api.OutputEvent;
 import io.millrace.spi.Payload;
 
 /** Makes bytes of outputs. */
@@ -15,6 +16,12 @@ public final class Payloads {
         try {
             return switch (value) {
                 case Payload ready -> ready;
+                case OutputEvent<?> event -> {
+                    Payload plain = of(event.body(), json);
+                    yield event.contentType()
+                            .map(type -> new Payload(plain.bytes(), type))
+                            .orElse(plain);
+                }
                 case byte[] bytes -> new Payload(bytes, null);
                 case String text -> new Payload(text.getBytes(UTF_8), null);
                 default -> new Payload(json.writeValueAsBytes(value), Payload.JSON);

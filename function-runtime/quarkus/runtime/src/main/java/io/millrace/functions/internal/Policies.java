@@ -1,13 +1,16 @@
 package io.millrace.functions.internal;
 
 import io.millrace.common.internal.Backoff;
+import io.millrace.engine.internal.call.Filter;
 import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.engine.internal.call.FunctionPolicy.Batching;
+import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.call.RetryPolicy;
 import io.millrace.functions.internal.FunctionsConfig.Retry;
 import io.millrace.functions.internal.FunctionsConfig.Tuning;
 import io.millrace.functions.internal.body.BodyFormat;
 import io.millrace.spi.Inlet;
+import io.millrace.state.internal.keys.Arrival;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Checks one function's settings, and puts them in the engine's terms. */
 record Policies(FunctionDescription function, Tuning tuning) {
@@ -46,7 +50,35 @@ record Policies(FunctionDescription function, Tuning tuning) {
                 rateLimit,
                 positive("timeout", tuning.timeout()),
                 retry(tuning.retry()),
-                function.trigger().attributes().containsKey(FunctionDescription.READS_ITS_OUTPUTS));
+                function.trigger().attributes().containsKey(FunctionDescription.READS_ITS_OUTPUTS),
+                filter(format));
+    }
+
+    private Filter filter(BodyFormat format) {
+        List<FunctionDescription> methods = function.routes().isEmpty() ? function.triggered() : function.routes();
+        List<Condition> conditions = methods.stream()
+                .flatMap(method -> Condition.of(method).stream())
+                .toList();
+        List<Predicate<Incoming>> tests = methods.stream()
+                .map(method -> Condition.of(method)
+                        .map(condition -> condition.test(format, gzip()))
+                        .orElse(Filter.ANY))
+                .toList();
+        Predicate<Incoming> wanted = conditions.isEmpty()
+                ? Filter.ANY
+                : function.triggered().size() > 1
+                        ? event -> tests.get(((Arrival) event).from().index()).test(event)
+                        : tests.stream().reduce(Predicate::or).orElseThrow();
+        return new Filter(
+                wanted,
+                conditions.stream().anyMatch(Condition::inBody),
+                tuning.maxAge()
+                        .map(age -> youngerThan(positive("max-age", age).toMillis()))
+                        .orElse(Filter.ANY));
+    }
+
+    private static Predicate<Incoming> youngerThan(long millis) {
+        return event -> System.currentTimeMillis() - event.enqueuedTime().toEpochMilli() <= millis;
     }
 
     Gzip gzip() {

@@ -112,7 +112,8 @@ final class AzureFunction {
                 new FunctionDescription.Input(position(trigger), many, false),
                 inputs,
                 outputs,
-                Optional.empty()));
+                Optional.empty(),
+                List.of()));
     }
 
     private void read(AnnotationInstance annotation) {

@@ -99,7 +99,8 @@ class ConnectorProcessor {
                 new FunctionDescription.Input(0, false, false),
                 Map.of(),
                 Map.of(),
-                Optional.empty());
+                Optional.empty(),
+                List.of());
     }
 
     /** A channel's settings, which fall back on those of the connector. */

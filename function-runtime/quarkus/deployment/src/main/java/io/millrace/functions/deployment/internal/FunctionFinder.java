@@ -2,14 +2,12 @@ package io.millrace.functions.deployment.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.api.ChannelOutput;
-import io.millrace.api.ExactlyOnce;
 import io.millrace.api.OnLate;
 import io.millrace.api.Ordering;
 import io.millrace.api.ProvidedBy;
+import io.millrace.api.Sender;
 import io.millrace.api.Stateful;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
-import io.millrace.functions.internal.AroundTransaction;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.KeyExpression;
 import io.millrace.spi.Binding;
@@ -82,14 +80,15 @@ final class FunctionFinder {
                 .toList();
         Map<MethodInfo, FunctionDescription> described = new LinkedHashMap<>();
         methods.forEach(method -> describe(method).ifPresent(function -> described.put(method, function)));
+        Map<MethodInfo, FunctionDescription> triggered = new LinkedHashMap<>(described);
+        triggered.values().removeIf(function -> function.trigger().kind().isEmpty());
+        RouteFinder routes = new RouteFinder(type, triggered, mistakes);
+        routes.checkEach(type.hasDeclaredAnnotation(Stateful.class));
         if (type.hasDeclaredAnnotation(Stateful.class)) {
             return new StatefulFinder(type, described, mistakes).find().stream().toList();
         }
         methods.forEach(method -> StatefulFinder.refuseStateOutside(method, described.get(method), mistakes));
-        return described.entrySet().stream()
-                .filter(function -> !function.getValue().trigger().kind().isEmpty())
-                .map(function -> new FunctionBuildItem(Optional.of(function.getKey()), function.getValue()))
-                .toList();
+        return routes.find();
     }
 
     /** A method for timers, windows or late events gets a trigger of no kind. */
@@ -102,11 +101,12 @@ final class FunctionFinder {
             BindingAnnotationBuildItem item = served.get(annotation.name());
             if (item == null) {
                 allServed &= !annotation.runtimeVisible() || !lacksExtension(method, annotation.name(), "@");
+
             } else if (item.role == Role.TRIGGER) {
                 triggers.add(annotation);
             } else if (item.role == Role.INPUT) {
                 inputs.put(position(annotation.target()), annotation);
-            } else if (outputs.put(position(annotation.target()), annotation) != null) {
+            } else if (!isOnASender(annotation) && outputs.put(position(annotation.target()), annotation) != null) {
                 mistakes.add(
                         method, "has two output annotations in one place", "Add an Output<T> parameter for the second");
             }
@@ -124,7 +124,11 @@ final class FunctionFinder {
                     "Give it exactly one trigger annotation");
         }
         return allServed && triggers.size() == 1
-                ? Optional.of(describe(method, withDelivery(method, binding(triggers.getFirst())), inputs, outputs))
+                ? Optional.of(describe(
+                        method,
+                        new DeliveryFinder(method, mistakes).mark(binding(triggers.getFirst())),
+                        inputs,
+                        outputs))
                 : Optional.empty();
     }
 
@@ -164,13 +168,11 @@ final class FunctionFinder {
         Signature signature = new Signature(method, inputs.keySet(), outputs.keySet(), mistakes);
         FunctionDescription.Input input =
                 signature.check(!trigger.kind().isEmpty() || method.hasDeclaredAnnotation(OnLate.class));
-        if (stateful != null || trigger.attributes().containsKey(FunctionDescription.EXACTLY_ONCE)) {
-            refuseWhatCannotBeCommitted(method, stateful != null);
-        }
+
         if (!servedBodies.contains(signature.body(input).name())) {
             lacksExtension(method, signature.body(input).name(), "");
         }
-        return new FunctionDescription(
+        FunctionDescription function = new FunctionDescription(
                 name,
                 FunctionDescription.BEAN_MODEL,
                 beanId(method),
@@ -185,30 +187,16 @@ final class FunctionFinder {
                 input,
                 checked(inputs, signature, input),
                 checked(outputs, signature, input),
-                Optional.empty());
+                Optional.empty(),
+                List.of());
+        new DeliveryFinder(method, mistakes).check(function, stateful != null);
+        return function;
     }
 
-    private static Binding withDelivery(MethodInfo method, Binding trigger) {
-        boolean once = method.hasDeclaredAnnotation(ExactlyOnce.class)
-                || method.declaringClass().hasDeclaredAnnotation(ExactlyOnce.class);
-        return once ? trigger.with(FunctionDescription.EXACTLY_ONCE, "true") : trigger;
-    }
-
-    private void refuseWhatCannotBeCommitted(MethodInfo method, boolean stateful) {
-        if (method.hasAnnotation(ChannelOutput.class)) {
-            mistakes.add(
-                    method,
-                    "must commit its outputs, but a channel's messages cannot be stored",
-                    "Send them to a hub, and on from there with a plain function");
-        }
-        if (method.hasDeclaredAnnotation(AroundTransaction.TRANSACTIONAL)
-                || method.declaringClass().hasDeclaredAnnotation(AroundTransaction.TRANSACTIONAL)) {
-            mistakes.add(
-                    method,
-                    "is @Transactional, but its transaction cannot be committed together with its "
-                            + (stateful ? "state" : "position") + ", and so could be repeated",
-                    "Send its results to a hub, and write them to the database from a second function");
-        }
+    /** As a constructor's parameter is. */
+    private static boolean isOnASender(AnnotationInstance annotation) {
+        return annotation.target().kind() == AnnotationTarget.Kind.METHOD_PARAMETER
+                && Signature.is(annotation.target().asMethodParameter().type(), Sender.class);
     }
 
     private Map<Integer, Binding> checked(

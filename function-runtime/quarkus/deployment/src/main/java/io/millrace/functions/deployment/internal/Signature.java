@@ -134,6 +134,7 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
         Type element = batch ? argument(type) : type;
         boolean withMetadata = is(element, Event.class);
         Type body = withMetadata ? argument(element) : element;
+        body = is(body, Optional.class) ? argument(body) : body;
         if (body.kind() == Type.Kind.VOID || body.kind() == Type.Kind.TYPE_VARIABLE) {
             mistakes.add(
                     method,

@@ -172,7 +172,9 @@ public class AppHost {
                         prepared.sinks(),
                         prepared.state(),
                         memory,
-                        HostSettings.keyPlacement(function)))
+                        HostSettings.keyPlacement(function),
+                        Databases.of(function),
+                        functions.opener(function.description())))
                 : plain;
     }
 

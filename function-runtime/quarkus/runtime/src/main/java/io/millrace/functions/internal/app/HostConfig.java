@@ -17,7 +17,7 @@ public interface HostConfig {
     @ConfigDocMapKey("name")
     Map<String, Optional<String>> connections();
 
-    /** A Blob Storage connection string, an account's URL for Entra ID, or {@code file:DIR}. It may be left out only beside the local hub. */
+    /** A Blob Storage connection string, an account's URL for Entra ID, a JDBC URL, or {@code file:DIR}. It may be left out only beside the local hub. */
     Optional<String> storage();
 
     /** The container that checkpoints are in. Apps that are to continue from each other's checkpoints must share it. */

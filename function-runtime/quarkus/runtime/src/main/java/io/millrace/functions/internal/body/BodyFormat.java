@@ -2,11 +2,13 @@ package io.millrace.functions.internal.body;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -16,18 +18,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.millrace.spi.FunctionContext;
 import io.quarkus.jackson.ObjectMapperCustomizer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -96,6 +102,46 @@ public final class BodyFormat {
                 return Optional.empty();
             }
         };
+    }
+
+    /** The elements of the array at a JSON pointer, each as JSON with all of its digits. It stops at one more than {@code most}. */
+    public List<byte[]> elements(byte[] body, String pointer, int most) throws IOException {
+        List<byte[]> elements = new ArrayList<>();
+        ObjectReader exactTrees = json.reader()
+                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+        try (JsonParser parser = json.createParser(body)) {
+            boolean exact = MemberNames.moveTo(parser, JsonPointer.compile(pointer));
+            JsonNode loose = exact
+                    ? MissingNode.getInstance()
+                    : MemberNames.find(exactTrees.readTree(body), JsonPointer.compile(pointer));
+            if (loose.isArray()) {
+                return elements(json.writeValueAsBytes(loose), "", most);
+            }
+            if (!exact || !parser.isExpectedStartArrayToken()) {
+                throw new IOException("The body has no array at '%s'. Send one there, or change the trigger's 'split'."
+                        .formatted(pointer.isEmpty() ? "/" : pointer));
+            }
+            while (elements.size() <= most && parser.nextToken() != JsonToken.END_ARRAY) {
+                ByteArrayOutputStream element = new ByteArrayOutputStream();
+                try (JsonGenerator out = json.getFactory()
+                        .createGenerator(element)
+                        .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS.mappedFeature())) {
+                    out.copyCurrentStructureExact(parser);
+                }
+                elements.add(element.toByteArray());
+            }
+            while (elements.size() <= most && !parser.getParsingContext().inRoot()) {
+                parser.nextToken();
+            }
+            if (elements.size() <= most && parser.nextToken() != null) {
+                throw new IOException(
+                        "The body holds several JSON values, so it cannot be split. Send each as an event.");
+            }
+        } catch (JsonProcessingException bad) {
+            throw BodyErrors.explain(bad, json.constructType(List.class));
+        }
+        return elements;
     }
 
     private static Object value(JsonParser parser, ObjectReader reader, JavaType type) throws IOException {

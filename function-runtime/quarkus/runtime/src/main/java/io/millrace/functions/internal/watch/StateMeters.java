@@ -30,6 +30,10 @@ final class StateMeters {
     /** Registers those that a function can have. */
     List<Meter> register(FunctionDescription function) {
         List<Meter> meters = new ArrayList<>(List.of(
+                counter(
+                        "millrace.passed",
+                        "Events that were passed over for their 'when' or their age",
+                        Figures::passed),
                 counter("millrace.copies", "Numbered events that were dropped as copies", Figures::copies),
                 counter("millrace.missed", "Numbered events that never came", Figures::missed)));
         if (function.exactlyOnce()) {

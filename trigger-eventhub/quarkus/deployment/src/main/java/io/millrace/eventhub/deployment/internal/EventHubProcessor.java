@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.millrace.api.EventHubOutput;
 import io.millrace.api.EventHubTrigger;
+import io.millrace.api.Sender;
 import io.millrace.eventhub.internal.Connections;
+import io.millrace.eventhub.internal.Senders;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
@@ -12,15 +14,20 @@ import io.millrace.functions.deployment.internal.Mistakes;
 import io.millrace.functions.internal.app.Training;
 import io.millrace.spi.Binding;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
+import io.quarkus.arc.deployment.BeanDiscoveryFinishedBuildItem;
+import io.quarkus.arc.processor.InjectionPointInfo;
 import io.quarkus.deployment.IsProduction;
+import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.annotations.Produce;
+import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.ServiceStartBuildItem;
 import io.quarkus.deployment.pkg.builditem.ArtifactResultBuildItem;
 import io.quarkus.deployment.pkg.builditem.CurateOutcomeBuildItem;
 import io.quarkus.deployment.pkg.builditem.OutputTargetBuildItem;
 import io.quarkus.maven.dependency.ResolvedDependency;
+import io.quarkus.runtime.configuration.ConfigurationException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
@@ -31,6 +38,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.eclipse.microprofile.config.ConfigProvider;
+import org.jboss.jandex.AnnotationInstance;
+import org.jboss.jandex.DotName;
 
 /** Plugs the Event Hubs annotations into an app. */
 class EventHubProcessor {
@@ -51,6 +60,31 @@ class EventHubProcessor {
     @BuildStep
     AdditionalBeanBuildItem beans() {
         return AdditionalBeanBuildItem.unremovableOf(Connections.class);
+    }
+
+    @BuildStep
+    AdditionalBeanBuildItem senders() {
+        return new AdditionalBeanBuildItem(Senders.class);
+    }
+
+    @BuildStep
+    void findSenders(
+            BeanDiscoveryFinishedBuildItem discovery,
+            CombinedIndexBuildItem index,
+            BuildProducer<HubUseBuildItem> uses) {
+        for (InjectionPointInfo point : discovery.getInjectionPoints()) {
+            if (point.getType().name().equals(DotName.createSimple(Sender.class))) {
+                AnnotationInstance output = point.getAnnotationTarget().declaredAnnotation(EventHubOutput.class);
+                if (output == null) {
+                    throw new ConfigurationException(point.getTargetInfo()
+                            + " is a Sender that goes nowhere. Add @EventHubOutput with its hub.");
+                }
+                uses.produce(new HubUseBuildItem(Senders.binding(
+                        output.valueWithDefault(index.getComputingIndex()).asString(),
+                        output.valueWithDefault(index.getComputingIndex(), "connection")
+                                .asString())));
+            }
+        }
     }
 
     /** Where a setting names the hub or can switch a function off, only the start can tell. */

@@ -1,7 +1,8 @@
-package io.millrace.it;
+package io.millrace.testing.internal;
 
-import io.millrace.testing.internal.Child;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -12,12 +13,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A real PostgreSQL on loopback. */
-final class Postgres implements AutoCloseable {
+public final class Postgres implements AutoCloseable {
     private final Path data;
-    private final int port = Deployment.freePort();
+    private final int port;
     private Child server;
 
-    Postgres(Path folder) throws IOException {
+    public Postgres(Path folder) throws IOException {
+        port = freePort();
         data = folder.resolve("postgres");
         command(
                         "initdb",
@@ -32,17 +34,31 @@ final class Postgres implements AutoCloseable {
         start();
     }
 
-    String url() {
+    public int port() {
+        return port;
+    }
+
+    /** Runs statements that must succeed. */
+    public void execute(String sql) {
+        try (Connection connection = DriverManager.getConnection(url());
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public String url() {
         return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test";
     }
 
-    void start() {
+    public void start() {
         server = command("postgres", "-D", data.toString(), "-h", "127.0.0.1", "-p", Integer.toString(port), "-k", "");
         server.awaitLine("ready to accept connections");
     }
 
     /** The first column of a query's one row; -1 while the table or the server is not there. */
-    long ask(String query) {
+    public long ask(String query) {
         try (Connection connection = DriverManager.getConnection(url());
                 Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(query)) {
@@ -58,6 +74,12 @@ final class Postgres implements AutoCloseable {
     public void close() {
         server.signal("QUIT");
         server.awaitExit();
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
     }
 
     /** It refuses to run as root, so for root it runs in a namespace where that user has another number. */

@@ -1,0 +1,80 @@
+package io.millrace.host.internal.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.lane.LaneCall;
+import io.millrace.host.internal.commit.Runs;
+import io.millrace.host.internal.records.Commit;
+import io.millrace.host.internal.records.DeadLetter;
+import io.millrace.state.internal.keys.Arrival;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * All that a successor must know of a call whose transaction has committed.
+ *
+ * @param generation of the checkpoint, since after a rewind the same numbers are to run again
+ * @param events the first and last number of each run of its events
+ * @param elements the same for the elements of each event that was split
+ * @param letters the ids of the dead letters that its success makes void
+ * @param origin the hub time of its outputs
+ * @param outputs as the pieces of a {@link Lot}
+ */
+record Receipt(
+        int generation,
+        List<Long> events,
+        Map<Long, List<Long>> elements,
+        List<String> letters,
+        long origin,
+        List<byte[]> outputs) {
+
+    /** {@code mayHaveLetter} is asked for each of the events that the call has handled so far. */
+    static Receipt of(LaneCall call, int generation, Predicate<Incoming> mayHaveLetter) {
+        List<Incoming> handled = call.handledEvents();
+        Runs events = new Runs();
+        Map<Long, Runs> elements = new TreeMap<>();
+        for (Incoming event : call.redriven() ? List.<Incoming>of() : handled) {
+            if (((Arrival) event).source() instanceof Element element) {
+                elements.computeIfAbsent(event.sequenceNumber(), unused -> new Runs())
+                        .add(element.index, element.index);
+            } else {
+                events.add(event.sequenceNumber(), event.sequenceNumber());
+            }
+        }
+        return new Receipt(
+                generation,
+                events.edges(),
+                elements.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, split -> split.getValue().edges())),
+                handled.stream().filter(mayHaveLetter).map(DeadLetter::idOf).toList(),
+                ((Arrival) call.events().getLast()).origin(),
+                handled.isEmpty()
+                        ? List.of()
+                        : new Lot(0, call.outputs())
+                                .toCells().stream()
+                                        .map(cell -> requireNonNull(cell.value()))
+                                        .toList());
+    }
+
+    /** A position with the events of these receipts finished too. */
+    static Commit.Input applied(List<Receipt> all, Commit.Input position) {
+        Commit.Progress progress = position.progress();
+        int generation = progress.prefix().lineage().generation();
+        List<Receipt> current =
+                all.stream().filter(receipt -> receipt.generation == generation).toList();
+        Runs finished = Runs.union(
+                Stream.concat(Stream.of(progress.finished()), current.stream().map(Receipt::events)));
+        Map<Long, List<Long>> elements = new TreeMap<>(position.marks().elements());
+        current.forEach(receipt -> receipt.elements.forEach((event, runs) -> elements.merge(
+                event, runs, (one, other) -> Runs.union(Stream.of(one, other)).edges())));
+        return new Commit.Input(
+                new Commit.Progress(progress.checkpoint(), finished.edges(), progress.floors()),
+                position.marks().withElements(elements));
+    }
+}
