@@ -24,5 +24,11 @@
       <groupId>io.agroal</groupId>
       <artifactId>agroal-pool</artifactId>
     </dependency>
+    <!-- The driver's classes have its annotations, which the compiler wants to see. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

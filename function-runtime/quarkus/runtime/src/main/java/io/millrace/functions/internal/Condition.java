@@ -17,7 +17,7 @@ public record Condition(KeyExpression place, String value) {
 
     /** Empty for a method that takes every event. */
     static Optional<Condition> of(FunctionDescription method) {
-        return parse(method.trigger().attribute("when"));
+        return parse(AppSettings.resolve(method.trigger()).attribute("when"));
     }
 
     boolean inBody() {
