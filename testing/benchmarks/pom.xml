@@ -71,6 +71,11 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

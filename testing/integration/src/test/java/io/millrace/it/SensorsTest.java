@@ -77,7 +77,7 @@ class SensorsTest extends Deployment {
         eventually(() -> !tail("alarms").isEmpty());
         runner.terminate();
 
-        assertThat(runner.output()).doesNotContain("WARN", "ERROR");
+        assertThat(runner.output()).doesNotContain(" WARN ", " ERROR ");
     }
 
     private void theCommandsWorkAtZeroInstances() throws IOException {

@@ -4,6 +4,7 @@ import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.call.Blocked;
 import io.millrace.host.internal.delivery.Database;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.SortedMap;
@@ -17,9 +18,8 @@ import java.util.TreeMap;
 record PostgresReceipts(Sql sql) implements Database {
     private static final String WRITE = """
             INSERT INTO millrace_receipts_v1
-            SELECT partition, owner, ?, ? FROM millrace_owners_v1, pg_advisory_xact_lock_shared(?, ?)
-            WHERE partition = ? AND owner = ? FOR SHARE OF millrace_owners_v1
-            RETURNING number""";
+            SELECT partition, owner, ?, ? FROM millrace_owners_v1
+            WHERE partition = ? AND owner = ? AND pg_advisory_xact_lock_shared(?, ?) IS NOT NULL FOR SHARE""";
     private static final String END_SESSIONS = """
             SELECT pg_terminate_backend(pid) FROM pg_locks
             WHERE locktype = 'advisory' AND objsubid = 2 AND classid::bigint = ? AND objid::bigint BETWEEN ? AND ?
@@ -86,17 +86,17 @@ record PostgresReceipts(Sql sql) implements Database {
                         "The data source does not join transactions. Remove quarkus.datasource.jdbc.transactions=disabled.",
                         null);
             }
-            return !Sql.query(
-                            connection,
-                            WRITE,
-                            row -> true,
-                            number,
-                            receipt,
-                            tag(ours.owner()),
-                            tag(number),
-                            ours.partition(),
-                            ours.owner())
-                    .isEmpty();
+            try (PreparedStatement write = Sql.prepare(
+                    connection,
+                    WRITE,
+                    number,
+                    receipt,
+                    ours.partition(),
+                    ours.owner(),
+                    tag(ours.owner()),
+                    tag(number))) {
+                return write.executeUpdate() == 1;
+            }
         } catch (SQLException failure) {
             if (Sql.NO_SUCH_TABLE.equals(failure.getSQLState())) {
                 // The next owner makes it again.

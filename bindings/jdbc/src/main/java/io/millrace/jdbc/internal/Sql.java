@@ -43,12 +43,18 @@ record Sql(DataSource source, Tables tables) {
         return !query(statement, row -> true, values).isEmpty();
     }
 
-    static <T> List<T> query(Connection connection, String statement, Reader<T> reader, Object... values)
+    /** Should it throw, the statement is closed with its connection. */
+    static PreparedStatement prepare(Connection connection, String statement, Object... values) throws SQLException {
+        PreparedStatement prepared = connection.prepareStatement(statement);
+        for (int i = 0; i < values.length; i++) {
+            prepared.setObject(i + 1, values[i]);
+        }
+        return prepared;
+    }
+
+    private static <T> List<T> query(Connection connection, String statement, Reader<T> reader, Object... values)
             throws SQLException {
-        try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-            for (int i = 0; i < values.length; i++) {
-                prepared.setObject(i + 1, values[i]);
-            }
+        try (PreparedStatement prepared = prepare(connection, statement, values)) {
             List<T> found = new ArrayList<>();
             if (prepared.execute()) {
                 try (ResultSet rows = prepared.getResultSet()) {

@@ -248,10 +248,12 @@ public final class LaneCall implements KeyCall {
 
     /** Those that it did not reject. */
     public List<Incoming> handledEvents() {
-        return tasks.stream()
-                .filter(task -> !rejections.containsKey(task))
-                .map(Task::event)
-                .toList();
+        return rejections.isEmpty() && standIn == null
+                ? events()
+                : tasks.stream()
+                        .filter(task -> !rejections.containsKey(task))
+                        .map(Task::event)
+                        .toList();
     }
 
     /** These are for after the function has returned. */

@@ -3,6 +3,7 @@ package io.millrace.host.internal.commit;
 import io.millrace.engine.internal.call.Mark;
 import io.millrace.host.internal.records.Checkpoint;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -19,6 +20,15 @@ public final class Runs {
             runs.add(edges.get(i), edges.get(i + 1));
         }
         return runs;
+    }
+
+    /** Adds a greater number to {@link #edges}, which for many numbers in a row is cheaper than {@link #add}. */
+    public static void append(List<Long> edges, long number) {
+        if (!edges.isEmpty() && edges.getLast() + 1 == number) {
+            edges.set(edges.size() - 1, number);
+        } else {
+            Collections.addAll(edges, number, number);
+        }
     }
 
     /** The numbers that are in any of these {@link #edges}, which may overlap. */

@@ -8,11 +8,11 @@ import io.millrace.host.internal.commit.Runs;
 import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.state.internal.keys.Arrival;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -33,26 +33,29 @@ record Receipt(
         long origin,
         List<byte[]> outputs) {
 
-    /** {@code mayHaveLetter} is asked for each of the events that the call has handled so far. */
+    /** For the events that the call has not rejected so far. One that is redriven has no place among the partition's. */
     static Receipt of(LaneCall call, int generation, Predicate<Incoming> mayHaveLetter) {
         List<Incoming> handled = call.handledEvents();
-        Runs events = new Runs();
-        Map<Long, Runs> elements = new TreeMap<>();
-        for (Incoming event : call.redriven() ? List.<Incoming>of() : handled) {
-            if (((Arrival) event).source() instanceof Element element) {
-                elements.computeIfAbsent(event.sequenceNumber(), unused -> new Runs())
-                        .add(element.index, element.index);
-            } else {
-                events.add(event.sequenceNumber(), event.sequenceNumber());
+        List<Long> events = new ArrayList<>();
+        Map<Long, List<Long>> elements = new TreeMap<>();
+        List<String> letters = new ArrayList<>();
+        boolean inOrder = !call.redriven();
+        for (Incoming event : handled) {
+            if (inOrder && ((Arrival) event).source() instanceof Element element) {
+                Runs.append(
+                        elements.computeIfAbsent(event.sequenceNumber(), unused -> new ArrayList<>()), element.index);
+            } else if (inOrder) {
+                Runs.append(events, event.sequenceNumber());
+            }
+            if (!inOrder || mayHaveLetter.test(event)) {
+                letters.add(DeadLetter.idOf(event));
             }
         }
         return new Receipt(
                 generation,
-                events.edges(),
-                elements.entrySet().stream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, split -> split.getValue().edges())),
-                handled.stream().filter(mayHaveLetter).map(DeadLetter::idOf).toList(),
+                events,
+                elements,
+                letters,
                 ((Arrival) call.events().getLast()).origin(),
                 handled.isEmpty()
                         ? List.of()

@@ -200,7 +200,7 @@ final class Receipts {
 
         Transaction(LaneCall call, Predicate<Incoming> mayHaveLetter) {
             this.call = call;
-            this.mayHaveLetter = event -> call.redriven() || mayHaveLetter.test(event);
+            this.mayHaveLetter = mayHaveLetter;
         }
 
         @Override

@@ -20,6 +20,9 @@ public interface HostConfig {
     /** A Blob Storage connection string, an account's URL for Entra ID, a JDBC URL, or {@code file:DIR}. It may be left out only beside the local hub. */
     Optional<String> storage();
 
+    /** Jars with a {@code StoreProvider}, as on a class path. An app can have them as dependencies instead. */
+    Optional<String> storageProviders();
+
     /** The container that checkpoints are in. Apps that are to continue from each other's checkpoints must share it. */
     @WithDefault(Stores.DEFAULT_CONTAINER)
     String storageContainer();
