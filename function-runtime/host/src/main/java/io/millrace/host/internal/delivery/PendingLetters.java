@@ -8,8 +8,8 @@ import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.state.internal.keys.Arrival;
 import io.millrace.state.internal.keys.Firing;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.TreeMap;
@@ -32,6 +32,8 @@ final class PendingLetters {
     private final Map<String, Long> onTrial;
 
     private final SequencedMap<String, Long> removed;
+    /** When this owner removed some of those a second time. */
+    private final Map<String, Long> removedAgain = new HashMap<>();
     /** Events up to here may have been set aside by a build without a head. */
     private final long inheritedThrough;
 
@@ -100,17 +102,21 @@ final class PendingLetters {
     }
 
     Commit.Letters cut() {
-        long longAgo = claim.loop().now().minus(REMOVED_AGAIN_AFTER).toEpochMilli();
-        for (var letter : List.copyOf(removed.entrySet())) {
-            if (letter.getValue() < longAgo) {
-                outgoing.addLetter(LetterSink.Change.removal(letter.getKey()));
-                removed.remove(letter.getKey());
+        long now = claim.loop().now().toEpochMilli();
+        long longAgo = now - REMOVED_AGAIN_AFTER.toMillis();
+        // A redrive may have read a letter just before its second removal, so that is remembered for a while too.
+        removed.keySet().removeIf(id -> removedAgain.getOrDefault(id, now) < longAgo);
+        removedAgain.keySet().retainAll(removed.keySet());
+        removed.forEach((id, at) -> {
+            if (at < longAgo && removedAgain.putIfAbsent(id, now) == null) {
+                outgoing.addLetter(LetterSink.Change.removal(id));
             }
-        }
+        });
         return new Commit.Letters(new TreeMap<>(onTrial), new LinkedHashMap<>(removed));
     }
 
     void remove(String id) {
+        removedAgain.remove(id);
         onTrial.remove(id);
         outgoing.addLetter(LetterSink.Change.removal(id));
         removed.putLast(id, claim.loop().now().toEpochMilli());
