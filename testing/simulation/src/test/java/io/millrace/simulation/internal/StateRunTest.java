@@ -8,6 +8,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StateRunTest {
     /** {@code -Dseed=N} replays a failure. */
@@ -34,6 +35,15 @@ class StateRunTest {
                         "segment",
                         "join",
                         "join and a second stage");
+    }
+
+    /** In these a late write brings a removed letter back: just as a redrive comes, and among hosts whose clocks differ. */
+    @ParameterizedTest
+    @ValueSource(longs = {2505, 8060})
+    void aLetterThatComesBackIsNotRedriven(long seed) {
+        assertThat(StateRun.run(seed, StateRun.Shortcut.NONE).violations())
+                .as("seed %d", seed)
+                .isEmpty();
     }
 
     @Test

@@ -102,7 +102,7 @@ final class PendingLetters {
     }
 
     Commit.Letters cut() {
-        long now = claim.loop().now().toEpochMilli();
+        long now = claim.host().clock().now();
         long longAgo = now - REMOVED_AGAIN_AFTER.toMillis();
         // A redrive may have read a letter just before its second removal, so that is remembered for a while too.
         removed.keySet().removeIf(id -> removedAgain.getOrDefault(id, now) < longAgo);
@@ -119,7 +119,7 @@ final class PendingLetters {
         removedAgain.remove(id);
         onTrial.remove(id);
         outgoing.addLetter(LetterSink.Change.removal(id));
-        removed.putLast(id, claim.loop().now().toEpochMilli());
+        removed.putLast(id, claim.host().clock().now());
         if (removed.size() > MAX_REMOVED) {
             removed.pollFirstEntry();
         }

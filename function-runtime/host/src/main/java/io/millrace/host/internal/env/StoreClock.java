@@ -4,13 +4,13 @@ import io.millrace.common.internal.Loop;
 import java.time.Duration;
 import java.time.Instant;
 
-/** The store's time, as this host reckons it from its member record. It errs towards the past, and belongs to the loop. */
+/** The store's time, as this host reckons it from its member record. It errs towards the past, and belongs to the loop, though any thread may ask for {@link #now}. */
 public final class StoreClock {
     /** Lets a reckoning that this machine's clock has carried ahead fall back again. */
     private static final long DRIFT_PER_READING = 1;
 
     private final Loop loop;
-    private long offset = Long.MIN_VALUE / 2;
+    private volatile long offset = Long.MIN_VALUE / 2;
     private long skippedTo = Long.MIN_VALUE;
 
     public StoreClock(Loop loop) {

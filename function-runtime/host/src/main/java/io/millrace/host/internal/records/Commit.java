@@ -140,7 +140,7 @@ public record Commit(
      * Dead letters, by id, that may not be what they seem.
      *
      * @param onTrial those that are only set aside: the sequence number of an event of the first log, and otherwise a negative number
-     * @param removed when each was removed, for as long as a write that is held up could bring it back
+     * @param removed when each was removed by the store's clock, for as long as a write that is held up could bring it back
      */
     public record Letters(Map<String, Long> onTrial, Map<String, Long> removed) {
         public static final Letters NONE = new Letters(Map.of(), Map.of());
