@@ -61,9 +61,10 @@ public final class Deliveries implements Delivery.Loader {
         this.placement = new KeyPlacement(
                 host.env(), function, effects.map(Effects::keyPlacement).orElse(Effects.ANY));
         this.targets = new Targets(host.env().loop());
-        this.replicas = new Replicas(host.env(), function, effects, warmed);
+
         this.logs = Stream.concat(Stream.of(function.log()), effects.stream().flatMap(what -> what.joined().stream()))
                 .toList();
+        this.replicas = new Replicas(host.env(), function, logs, effects, warmed);
         this.stages = effects.filter(Effects::passesTimeOn).isEmpty()
                 ? List.of()
                 : logs.stream()

@@ -3,6 +3,7 @@ package io.millrace.host.internal.delivery;
 import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.LaneRunner;
 import io.millrace.engine.internal.call.Incoming;
+import io.millrace.engine.internal.lane.Lane;
 import io.millrace.host.internal.commit.Resume;
 import io.millrace.host.internal.env.Faults.Fault;
 import io.millrace.host.internal.partition.Delivery;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Join {
     private static final long MOST_BYTES = 2 << 20;
     private static final long FIRST_GUESS = 16 << 10;
-    private static final int OVERHEAD = 160;
+
     private static final Duration POLL = Duration.ofMillis(500);
 
     private final Claim claim;
@@ -167,13 +168,13 @@ final class Join {
         }
 
         Intake.Tagged takeFirst() {
-            bytes -= waiting.getFirst().size() + OVERHEAD;
+            bytes -= waiting.getFirst().size() + Lane.OVERHEAD;
             return waiting.removeFirst();
         }
 
         void putBack(Intake.Tagged event) {
             waiting.addFirst(event);
-            bytes += event.size() + OVERHEAD;
+            bytes += event.size() + Lane.OVERHEAD;
         }
 
         @Override
@@ -193,11 +194,11 @@ final class Join {
             int kept = 0;
             for (long most = 2 * allowance(); kept < events.size() && bytes < most; kept++) {
                 waiting.addLast(new Intake.Tagged(events.get(kept), index));
-                bytes += events.get(kept).size() + OVERHEAD;
+                bytes += events.get(kept).size() + Lane.OVERHEAD;
                 knownTo = Math.max(knownTo, waiting.getLast().enqueued);
             }
             long seen = (bytes - before) / Math.max(1, kept);
-            typicalSize = Math.max(Math.max(seen, OVERHEAD), (3 * typicalSize + seen) / 4);
+            typicalSize = Math.max(Math.max(seen, Lane.OVERHEAD), (3 * typicalSize + seen) / 4);
             // The reader has yet to count them as offered.
             claim.loop().execute(pumped);
             return kept;

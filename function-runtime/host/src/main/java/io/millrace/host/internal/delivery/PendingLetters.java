@@ -47,7 +47,6 @@ final class PendingLetters {
         // letter again.
         start.letters().onTrial().forEach((id, sequenceNumber) -> {
             if (sequenceNumber == OF_A_FIRING) {
-                onTrial.remove(id);
                 remove(id);
             }
         });

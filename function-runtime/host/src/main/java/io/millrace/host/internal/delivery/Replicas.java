@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,12 +57,16 @@ public final class Replicas {
     private boolean closed;
 
     /** {@code ready} runs when a copy has become nearly current. */
-    Replicas(Environment env, LogFunction function, Optional<Effects> effects, Runnable ready) {
+    Replicas(
+            Environment env,
+            LogFunction function,
+            List<PartitionedLog> logs,
+            Optional<Effects> effects,
+            Runnable ready) {
         this.env = env;
         this.function = function;
         this.state = effects.flatMap(Effects::state);
-        this.logs = Stream.concat(Stream.of(function.log()), effects.stream().flatMap(what -> what.joined().stream()))
-                .toList();
+        this.logs = logs;
         this.memory = effects.map(Effects::memory).orElseGet(() -> new StateMemory(0));
         this.ready = ready;
     }

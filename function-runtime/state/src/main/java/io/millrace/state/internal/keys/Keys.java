@@ -151,8 +151,7 @@ public final class Keys {
                 firstStep(), Math.min(ticks.firstCleanup(), cache == null ? Value.NEVER : cache.firstCleanup()));
     }
 
-    /** Whether it has changed anything that must be committed. */
-    public boolean apply(Change change) {
+    public void apply(Change change) {
         KeyState state = change.finish();
         Slot slot = listed(change.slot);
         change.dropped.forEach(map -> entries.drop(map.id()));
@@ -168,8 +167,7 @@ public final class Keys {
         }
         // A key that has nothing but what it inherited is no key yet.
         KeyState kept = state.isEmpty() || (state.isIdle() && state.closedAt == 0) ? KeyState.EMPTY : state;
-        boolean changes = !change.endsTick || change.cleaned;
-        if (changes) {
+        if (!change.endsTick || change.cleaned) {
             replace(slot, kept);
         } else if (slot.content == null) {
             reweigh(slot, kept);
@@ -177,7 +175,6 @@ public final class Keys {
         ticks.plan(slot, change.nextDue.orElseGet(() -> schedule.dueAt(kept)), schedule.cleanupAt(kept));
         dropIfEmpty(slot);
         charge();
-        return changes;
     }
 
     public boolean hasChanged() {

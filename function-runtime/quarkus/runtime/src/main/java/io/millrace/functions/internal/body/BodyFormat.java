@@ -107,14 +107,11 @@ public final class BodyFormat {
     /** The elements of the array at a JSON pointer, each as JSON with all of its digits. It stops at one more than {@code most}. */
     public List<byte[]> elements(byte[] body, String pointer, int most) throws IOException {
         List<byte[]> elements = new ArrayList<>();
-        ObjectReader exactTrees = json.reader()
-                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+
         try (JsonParser parser = json.createParser(body)) {
             boolean exact = MemberNames.moveTo(parser, JsonPointer.compile(pointer));
-            JsonNode loose = exact
-                    ? MissingNode.getInstance()
-                    : MemberNames.find(exactTrees.readTree(body), JsonPointer.compile(pointer));
+            JsonNode loose =
+                    exact ? MissingNode.getInstance() : MemberNames.find(exactTree(body), JsonPointer.compile(pointer));
             if (loose.isArray()) {
                 return elements(json.writeValueAsBytes(loose), "", most);
             }
@@ -142,6 +139,13 @@ public final class BodyFormat {
             throw BodyErrors.explain(bad, json.constructType(List.class));
         }
         return elements;
+    }
+
+    private JsonNode exactTree(byte[] body) throws IOException {
+        return json.reader()
+                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                .readTree(body);
     }
 
     private static Object value(JsonParser parser, ObjectReader reader, JavaType type) throws IOException {
