@@ -35,11 +35,18 @@
     <module>function-runtime/test-kit</module>
     <module>bindings/blob/runtime</module>
     <module>bindings/blob/deployment</module>
+    <module>bindings/timer/runtime</module>
+    <module>bindings/timer/deployment</module>
+    <module>bindings/cosmos/runtime</module>
+    <module>bindings/cosmos/deployment</module>
+    <module>bindings/queue/runtime</module>
+    <module>bindings/queue/deployment</module>
     <module>bindings/messaging/runtime</module>
     <module>bindings/messaging/deployment</module>
     <module>bindings/azure-functions/app-settings</module>
     <module>bindings/azure-functions/runtime</module>
     <module>bindings/azure-functions/deployment</module>
+    <module>bindings/azure-functions/host</module>
     <module>bindings/rocksdb</module>
     <module>bindings/jdbc</module>
     <module>scaler</module>
@@ -53,6 +60,8 @@
     <module>testing/apps/rocksdb</module>
     <module>testing/apps/jdbc</module>
     <module>testing/apps/azure</module>
+    <module>testing/azure-apps/shop</module>
+    <module>testing/azure-apps/receive</module>
     <module>testing/benchmarks</module>
     <module>deploy/distribution</module>
     <module>testing/integration</module>
@@ -243,6 +252,20 @@
   </build>
 
   <profiles>
+    <!-- Their compiler and libraries are large, so only the full test run builds them. -->
+    <profile>
+      <id>all</id>
+      <activation>
+        <property>
+          <name>excludedGroups</name>
+          <value>nothing</value>
+        </property>
+      </activation>
+      <modules>
+        <module>testing/azure-apps/kotlin-app</module>
+        <module>testing/azure-apps/spring-app</module>
+      </modules>
+    </profile>
     <!-- Kafka Streams and Flink are large, and only one benchmark needs them. -->
     <profile>
       <id>nexmark</id>

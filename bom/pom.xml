@@ -125,6 +125,36 @@
         <artifactId>millrace-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-timer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-timer-deployment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-queue</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-queue-deployment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-cosmos</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-cosmos-deployment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

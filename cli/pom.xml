@@ -41,6 +41,16 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-queue</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.millrace</groupId>
+          <artifactId>millrace-eventhub</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -70,6 +70,20 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-jdbc</artifactId>
     </dependency>
+    <!-- Only so that Maven builds it first. -->
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-azure-host</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -247,6 +247,20 @@
       <version>0.30.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that Maven builds it first. -->
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>shop</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 <build>
     <!-- That example stands alone, so it is formatted and linted here. -->
@@ -268,4 +282,45 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>all</id>
+      <activation>
+        <property>
+          <name>excludedGroups</name>
+          <value>nothing</value>
+        </property>
+      </activation>
+      <!-- Only so that Maven builds them first. -->
+      <dependencies>
+        <dependency>
+          <groupId>io.millrace</groupId>
+          <artifactId>kotlin-app</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.millrace</groupId>
+          <artifactId>spring-app</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

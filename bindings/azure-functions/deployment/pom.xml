@@ -30,6 +30,18 @@
       <artifactId>millrace-test</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-timer-deployment</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-queue-deployment</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-cosmos-deployment</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

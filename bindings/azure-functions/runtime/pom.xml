@@ -38,15 +38,21 @@
       <artifactId>gson</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.azure</groupId>
-      <artifactId>azure-storage-queue</artifactId>
-      <version>12.29.0</version>
-      <exclusions>
-        <exclusion>
-          <groupId>com.azure</groupId>
-          <artifactId>azure-core-http-netty</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-timer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-queue</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-cosmos</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye</groupId>
+      <artifactId>jandex</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 

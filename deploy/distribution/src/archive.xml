@@ -21,6 +21,20 @@
       <destName>Containerfile</destName>
     </file>
     <file>
+      <source>../images/azure.Containerfile</source>
+      <outputDirectory>azure</outputDirectory>
+      <destName>Containerfile</destName>
+    </file>
+    <file>
+      <source>../images/azure.Containerfile.dockerignore</source>
+      <outputDirectory>azure</outputDirectory>
+      <destName>Containerfile.dockerignore</destName>
+    </file>
+    <file>
+      <source>../../bindings/azure-functions/host/target/millrace-training.jar</source>
+      <outputDirectory>azure</outputDirectory>
+    </file>
+    <file>
       <source>../images/millrace.Containerfile</source>
       <destName>Containerfile</destName>
     </file>
@@ -53,6 +67,10 @@
     <fileSet>
       <directory>src/template</directory>
       <outputDirectory>template</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../../bindings/azure-functions/host/target/quarkus-app</directory>
+      <outputDirectory>azure/host</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>../../examples/thermostat/target/quarkus-app</directory>

@@ -47,6 +47,11 @@
       <artifactId>opentelemetry-api</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>io.smallrye</groupId>
+      <artifactId>jandex</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>

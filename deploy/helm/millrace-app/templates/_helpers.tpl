@@ -22,6 +22,8 @@ spec:
   # A Service named millrace-something would add MILLRACE_ variables, which the app would take for settings.
   enableServiceLinks: false
   imagePullSecrets: {{ toJson .root.Values.imagePullSecrets }}
+  nodeSelector: {{ toJson .root.Values.nodeSelector }}
+  tolerations: {{ toJson .root.Values.tolerations }}
   securityContext:
     runAsNonRoot: true
     seccompProfile: {type: RuntimeDefault}
@@ -42,10 +44,6 @@ volumeMounts:
   {{- range .Values.volumeMounts }}
   - {{ toJson . }}
   {{- end }}
-{{- with .Values.existingSecret }}
-envFrom:
-  - secretRef: {name: {{ quote . }}}
-{{- end }}
 env:
   - {name: MILLRACE_DRAIN_TIME, value: "{{ int .Values.drainSeconds }}s"}
   {{- range $name, $value := .Values.env }}
@@ -68,16 +66,31 @@ metadata:
   {{- end }}
 {{- end }}
 
+{{- define "millrace.served" -}}
+{{ or .Values.service.enabled (not (empty .Values.ingress.host)) }}
+{{- end }}
+
 {{- define "millrace.appPod" -}}
 {{ include "millrace.pod" (dict "root" . "part" "app" "account" .Release.Name "clientId" .Values.workloadIdentity.appClientId "port" 8080 "metricsPath" "/q/metrics") }}
   automountServiceAccountToken: false
-  terminationGracePeriodSeconds: {{ add .Values.drainSeconds 15 }}
+  terminationGracePeriodSeconds: {{ add .Values.drainSeconds 15 (ternary 5 0 (eq (include "millrace.served" .) "true")) }}
+  affinity: {{ toJson .Values.affinity }}
+  topologySpreadConstraints: {{ toJson .Values.topologySpreadConstraints }}
   containers:
     - name: app
       image: {{ required "Set image to the app's image." .Values.image | quote }}
       resources: {{ toJson .Values.resources }}
       ports:
         - {name: http, containerPort: 8080}
+      {{- if eq (include "millrace.served" .) "true" }}
+      lifecycle:
+        # Requests come for a moment after a pod has been told to stop.
+        preStop: {sleep: {seconds: 5}}
+      {{- end }}
+      {{- with .Values.existingSecret }}
+      envFrom:
+        - secretRef: {name: {{ quote . }}}
+      {{- end }}
       startupProbe:
         httpGet: {path: /q/health/live, port: http}
         periodSeconds: 1

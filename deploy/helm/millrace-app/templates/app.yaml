@@ -13,3 +13,17 @@ spec:
       {{- include "millrace.labels" (dict "root" . "part" "app") | nindent 6 }}
   template:
     {{- include "millrace.appPod" . | nindent 4 }}
+{{- if not (kindIs "invalid" .Values.disruptionBudget.maxUnavailable) }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ .Release.Name | quote }}
+spec:
+  maxUnavailable: {{ toJson .Values.disruptionBudget.maxUnavailable }}
+  # A pod that is not ready must not hold up a node.
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      {{- include "millrace.labels" (dict "root" . "part" "app") | nindent 6 }}
+{{- end }}

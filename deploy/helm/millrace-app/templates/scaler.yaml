@@ -69,6 +69,13 @@ spec:
             initialDelaySeconds: 30
             timeoutSeconds: 5
           {{- include "millrace.container" . | nindent 10 }}
+            {{- if .Values.existingSecret }}
+            {{- range concat .Values.scaler.secretKeys .Values.scaler.moreSecretKeys }}
+            {{- if not (hasKey $.Values.env .) }}
+            - {name: {{ quote . }}, valueFrom: {secretKeyRef: {name: {{ quote $.Values.existingSecret }}, key: {{ quote . }}, optional: true}}}
+            {{- end }}
+            {{- end }}
+            {{- end }}
 ---
 apiVersion: v1
 kind: Service

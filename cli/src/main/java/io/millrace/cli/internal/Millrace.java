@@ -22,6 +22,7 @@ import io.millrace.cli.internal.scale.DemoCommand;
 import io.millrace.cli.internal.scale.RunCommand;
 import io.millrace.cli.internal.scale.ScalerCommand;
 import io.millrace.cli.internal.session.Installation;
+import io.millrace.cli.internal.session.PackagedApp;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
@@ -142,6 +143,7 @@ public final class Millrace implements Subcommand.Root {
         Throwable failure =
                 Failures.unwrap(wrapped instanceof UncheckedIOException io ? requireNonNull(io.getCause()) : wrapped);
         return switch (failure) {
+            case PackagedApp.Unfit unfit -> String.valueOf(unfit.getMessage());
             case NoSuchFileException missing ->
                 "There is no file " + Failures.oneLine(String.valueOf(missing.getFile())) + ". Check the path.";
             case FileSystemException refused -> "Cannot use " + Failures.describe(refused);

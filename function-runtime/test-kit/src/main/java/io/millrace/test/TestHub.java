@@ -64,6 +64,26 @@ public class TestHub {
         send(hub, (body instanceof OutputEvent<?> given ? given : OutputEvent.of(body)).withKey(key));
     }
 
+    /** Adds a message to a queue: a {@code byte[]}, a {@code String}, or anything else as JSON. */
+    public void enqueue(String queue, Object message) {
+        app.put("queue", queue, Payloads.of(message, json).bytes());
+    }
+
+    /** Calls a {@code @TimerTrigger} function now, and waits for it. In a test, none runs by its schedule. */
+    public void fire(String function) {
+        app.put("timer", function, new byte[0]);
+    }
+
+    /** The messages in a queue that no function has taken, oldest first. Those that were given up on are in {@code NAME-poison}. */
+    public <T> List<T> messages(String queue, Class<T> type) {
+        return contents("queue", queue, type);
+    }
+
+    /** The documents of a Cosmos DB container, in order of id. */
+    public <T> List<T> documents(String database, String container, Class<T> type) {
+        return contents("cosmos", database + "/" + container, type);
+    }
+
     /** Waits up to 30 s until every event has been handled or is a dead letter, and every output is written. */
     public void awaitHandled() {
         awaitHandled(LocalApp.PATIENCE);
@@ -124,6 +144,11 @@ public class TestHub {
     /** Begins afresh, as happens before each test. Events that are still unhandled are dropped. */
     public void reset() {
         app.reset();
+    }
+
+    private <T> List<T> contents(String kind, String name, Class<T> type) {
+        awaitHandled();
+        return app.contents(kind, name).stream().map(body -> decode(body, type)).toList();
     }
 
     private <T> T decode(byte[] body, Class<T> type) {

@@ -26,6 +26,9 @@ final class Samples {
     /** Leaves state room to grow while another instance starts. */
     private static final double STATE_FILL = 0.8;
 
+    /** A queue is sampled as so many equal partitions, which is also the most instances that it gets. */
+    private static final int SHARES_OF_A_QUEUE = 32;
+
     private Samples() {}
 
     static Sample of(AppView app, Duration now, int instances, Optional<String> deployedVersion) {
@@ -35,7 +38,7 @@ final class Samples {
         return new Sample(
                 now,
                 instances,
-                running.stream().map(Samples::of).toList(),
+                running.stream().map(function -> of(function, now)).toList(),
                 wake(app, running, deployedVersion),
                 running.stream()
                         .flatMap(function ->
@@ -78,7 +81,7 @@ final class Samples {
                 .sum();
     }
 
-    private static FunctionSample of(FunctionView function) {
+    private static FunctionSample of(FunctionView function, Duration now) {
         List<HostSample> hosts = function.hosts().stream()
                 .map(host -> {
                     Member.Work work = host.duty(function.function().group().path())
@@ -95,7 +98,11 @@ final class Samples {
                 function.name(),
                 function.fault().isPresent()
                         ? List.of()
-                        : function.partitions().stream().map(Samples::of).toList(),
+                        : function.queue()
+                                .map(queue -> shares(queue.length(), hosts, now))
+                                .orElseGet(() -> function.partitions().stream()
+                                        .map(Samples::of)
+                                        .toList()),
                 hosts,
                 function.paused(),
                 function.partitions().stream()
@@ -104,6 +111,18 @@ final class Samples {
                 function.fault()
                         .map(fault -> new Sample.Blind(
                                 fault.problem().summary(), fault.kind() == FunctionView.Fault.Kind.GONE)));
+    }
+
+    /** A queue has no end that rises with each message, but what waits and what has been handled add up to one. */
+    private static List<PartitionSample> shares(long length, List<HostSample> hosts, Duration now) {
+        long arrived = length + hosts.stream().mapToLong(HostSample::completed).sum();
+        return IntStream.range(0, SHARES_OF_A_QUEUE)
+                .mapToObj(share -> new PartitionSample(
+                        Math.ceilDiv(arrived - share, SHARES_OF_A_QUEUE),
+                        now,
+                        Math.ceilDiv(length - share, SHARES_OF_A_QUEUE),
+                        hosts.isEmpty() ? "" : hosts.get(share % hosts.size()).id()))
+                .toList();
     }
 
     private static PartitionSample of(PartitionView partition) {
@@ -141,6 +160,8 @@ final class Samples {
         }
         return function.nextDue()
                 .filter(storeTime.plus(WAKE_AHEAD)::isAfter)
-                .map(due -> "A timer or a window of " + function.name() + " is due.");
+                .map(due -> function.function().readsALog()
+                        ? "A timer or a window of " + function.name() + " is due."
+                        : "The timer " + function.name() + " is due.");
     }
 }

@@ -86,8 +86,8 @@ final class FakeApp implements Source, Target {
     AppReader reader(Store seen) {
         return new AppReader(
                 seen,
-                function -> new HubLog(
-                        null, function.group().equals(GROUP) ? this : new Deleted(), function.group(), "", ""),
+                function -> Optional.of(new HubLog(
+                        null, function.group().equals(GROUP) ? this : new Deleted(), function.group(), "", "")),
                 Runnable::run,
                 "");
     }

@@ -45,10 +45,13 @@ class ArchitectureTest {
             eventhub    | api common spi access store host functions amqp client source localhub
             blob        | api common spi access store state functions capture
             messaging   | api common spi access engine host functions source eventhub
-            appsettings | access
-            azure       | api common spi access store engine host functions eventhub blob appsettings
+            timer       | api common spi engine host functions
+            queue       | api common spi access store engine state host functions
+            cosmos      | api common spi access store functions
+            appsettings | access store
+            azure       | api common spi access store engine host functions eventhub blob timer queue cosmos appsettings
             scaler      | common host
-            cli         | api common access store engine state host amqp client source localhub scaler capture appsettings jdbc
+            cli         | api common spi access store engine state host amqp client source localhub scaler capture appsettings jdbc queue
             """)
     void aModuleUsesOnlyWhatItsArrowsAllow(String module, String allowed) {
         String others = "io\\.millrace\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";
@@ -72,6 +75,9 @@ class ArchitectureTest {
                         "io.millrace.test..",
                         "io.millrace.blob..",
                         "io.millrace.messaging..",
+                        "io.millrace.timer..",
+                        "io.millrace.queue..",
+                        "io.millrace.cosmos..",
                         "io.millrace.azure..")
                 .should()
                 .dependOnClassesThat()

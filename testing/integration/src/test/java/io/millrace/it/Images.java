@@ -54,19 +54,24 @@ final class Images {
     }
 
     /** Builds an OCI image, and unpacks it. */
-    void build(String name, String containerfile, Path context) {
-        buildah(
-                "build",
-                "--pull-never",
-                "--isolation=chroot",
-                "--format=oci",
-                "--build-arg",
-                "BASE=" + BASE,
-                "--file",
-                Child.inProject(containerfile),
-                "--tag",
-                "localhost/" + name,
-                context.toString());
+    void build(String name, String containerfile, Path context, String... options) {
+        buildah(Stream.of(
+                        List.of(
+                                "build",
+                                "--pull-never",
+                                "--isolation=chroot",
+                                "--format=oci",
+                                "--build-arg",
+                                "BASE=" + BASE),
+                        List.of(options),
+                        List.of(
+                                "--file",
+                                Child.inProject(containerfile),
+                                "--tag",
+                                "localhost/" + name,
+                                context.toString()))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
         buildah("push", "--disable-compression", "localhost/" + name, "oci:" + folder.resolve("layout") + ":" + name);
         run(
                 "umoci",

@@ -42,7 +42,8 @@ class KubernetesTest extends Deployment {
         cluster = new Cluster(this);
         Path secrets = Files.writeString(
                 folder.resolve("secrets"),
-                "MILLRACE_CONNECTION=" + connection + "\nMILLRACE_STORAGE=" + storage + "\n");
+                "DATABASE_PASSWORD=hunter2\nMILLRACE_CONNECTION=" + connection + "\nMILLRACE_STORAGE=" + storage
+                        + "\n");
         cluster.kubectl("create", "secret", "generic", "connections", "--from-env-file=" + secrets);
         cluster.kubectl("apply", "-f", render("scaler.replicas=2"));
 
@@ -73,6 +74,15 @@ class KubernetesTest extends Deployment {
 
         cluster.kubectl("apply", "-f", render("scaler.replicas=2"));
         assertThat(replicas()).as("an upgrade leaves the replicas alone").isZero();
+        cluster.kubectl(
+                "apply",
+                "--dry-run=server",
+                "-f",
+                render(
+                        "ingress.host=shop.example,ingress.tlsSecret=tls,nodeSelector.pool=apps,tolerations[0].operator=Exists"));
+        assertThat(folder.resolve("chart.yaml"))
+                .content()
+                .contains("kind: Ingress", "targetPort: 7071", "kind: PodDisruptionBudget", "\"pool\":\"apps\"");
         cluster.kubectl("set", "env", "deployment/my-app", "VERSION=2");
         runPodsUntil(() -> replicas() == 1);
         for (String beyondItsRights : List.of("update deployment/my-app", "get deployment/other", "get secrets")) {
@@ -110,6 +120,30 @@ class KubernetesTest extends Deployment {
                         Map.of(),
                         List.of("promtool", "test", "rules", Child.inProject("deploy/monitoring/alerts.test.yaml")))
                 .succeeded();
+    }
+
+    @Test
+    void theBicepCompiles() {
+        assertThat(Child.start(
+                                Map.of(
+                                        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT",
+                                        "1",
+                                        "DOTNET_ROLL_FORWARD",
+                                        "Major",
+                                        "CONDA_PREFIX",
+                                        Cluster.tool(".."),
+                                        "DOTNET_ROOT",
+                                        Cluster.tool("../lib/dotnet")),
+                                List.of(
+                                        Cluster.tool("bicep"),
+                                        "build",
+                                        "--no-restore",
+                                        "--stdout",
+                                        Child.inProject("deploy/container-apps/app.bicep")))
+                        .succeeded())
+                .contains("Microsoft.App/containerApps")
+                // This Bicep is older than that version of the resource, and warns of it alone.
+                .doesNotContainPattern("Warning (?!BCP081)");
     }
 
     private String render(String value) throws IOException {
@@ -166,21 +200,25 @@ class KubernetesTest extends Deployment {
     private Child start(String name, JsonNode pod) throws IOException {
         JsonNode container = pod.at("/containers/0");
         Map<String, String> settings = new HashMap<>(cluster.variables());
-        JSON.readTree(cluster.kubectl(
-                        "get",
-                        "secret",
-                        container.at("/envFrom/0/secretRef/name").asText(),
-                        "-o",
-                        "json"))
+        Map<String, String> secrets = new HashMap<>();
+        JSON.readTree(cluster.kubectl("get", "secret", "connections", "-o", "json"))
                 .get("data")
                 .properties()
-                .forEach(secret -> settings.put(
+                .forEach(secret -> secrets.put(
                         secret.getKey(),
                         new String(Base64.getDecoder().decode(secret.getValue().asText()), UTF_8)));
+        settings.putAll(container.has("envFrom") ? secrets : Map.of());
         container
                 .get("env")
-                .forEach(variable -> settings.put(
-                        variable.get("name").asText(), variable.get("value").asText()));
+                .forEach(variable -> settings.compute(
+                        variable.get("name").asText(),
+                        (unused, old) -> variable.has("value")
+                                ? variable.get("value").asText()
+                                : secrets.get(variable.at("/valueFrom/secretKeyRef/key")
+                                        .asText())));
+        assertThat(settings.containsKey("DATABASE_PASSWORD"))
+                .as("only the app has its own secrets")
+                .isEqualTo(!name.contains("scaler"));
         settings.putAll(Map.of("QUARKUS_HTTP_HOST", "127.0.0.1", "QUARKUS_HTTP_PORT", "0", "HOSTNAME", name));
         List<String> arguments = container
                 .path("args")

@@ -1,14 +1,17 @@
 package io.millrace.cli.internal.doctor;
 
 import io.millrace.access.internal.Settings;
-import io.millrace.cli.internal.session.AppJar;
+import io.millrace.cli.internal.session.PackagedApp;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
+import io.millrace.common.internal.Words;
 import io.millrace.host.internal.records.AppDescription;
 import io.millrace.host.internal.records.AppDescription.HubName;
 import io.millrace.host.internal.records.AppDescription.Trigger;
 import io.millrace.host.internal.records.AppRecords;
+import io.millrace.queue.internal.QueueSource;
+import io.millrace.spi.Binding;
 import io.millrace.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,22 +32,23 @@ public final class DoctorCommand extends Subcommand {
     @Parameters(
             index = "0",
             arity = "0..1",
-            paramLabel = "APP.jar",
-            description = "The app to be deployed (default: those that have run with this store).")
+            paramLabel = "APP",
+            description =
+                    "The jar or the Azure Functions folder to be deployed (default: those that have run with this store).")
     @Nullable
     Path jar;
 
     @Override
     protected int run(Session caller, Terminal terminal) throws IOException, InterruptedException {
         Findings findings = new Findings(terminal);
-        try (Session session = jar == null ? caller.with(caller.environment()) : new AppJar(jar).session(caller)) {
+        try (Session session = jar == null ? caller.with(caller.environment()) : new PackagedApp(jar).session(caller)) {
             if (jar != null) {
-                checkSettings(new AppJar(jar), session, findings);
+                checkSettings(new PackagedApp(jar), session, findings);
             }
             findings.heading("Storage");
             Optional<Instant> storeTime = findings.attempt(() -> checkStore(session.store(), findings));
             List<AppDescription> apps = jar != null
-                    ? List.of(new AppJar(jar).description())
+                    ? List.of(session.app())
                     : storeTime.isPresent() ? published(session.store()) : List.of();
             if (apps.isEmpty()) {
                 checkConnectionAlone(session, findings);
@@ -53,15 +57,18 @@ public final class DoctorCommand extends Subcommand {
                 app.triggers()
                         .forEach(trigger -> new FunctionCheck(session, app.name(), trigger, findings).run(storeTime));
                 app.outputs().forEach(output -> checkOutput(session, output, findings));
+                app.others().stream()
+                        .filter(binding -> binding.kind().equals(QueueSource.KIND))
+                        .forEach(queue -> checkQueue(session, queue, findings));
             }
         }
         return findings.conclude();
     }
 
-    private static void checkSettings(AppJar app, Session session, Findings findings)
+    private static void checkSettings(PackagedApp app, Session session, Findings findings)
             throws IOException, InterruptedException {
         findings.heading("Settings");
-        Optional<List<String>> problems = app.check(session.environment());
+        Optional<List<String>> problems = app.check(session);
         if (problems.isEmpty()) {
             findings.warn("The app was built with an earlier Millrace, so only its start can check its settings.");
         } else if (problems.get().isEmpty()) {
@@ -80,7 +87,7 @@ public final class DoctorCommand extends Subcommand {
 
     private static List<AppDescription> published(Store store) throws IOException {
         return AppRecords.allFunctions(store).stream()
-                .filter(function -> !function.retired())
+                .filter(function -> !function.retired() && function.readsALog())
                 .map(function -> new AppDescription(
                         function.app(),
                         List.of(new Trigger(
@@ -88,6 +95,7 @@ public final class DoctorCommand extends Subcommand {
                                 new HubName(
                                         function.connection(), function.group().hub(), false),
                                 function.group().name())),
+                        List.of(),
                         List.of(),
                         Map.of()))
                 .toList();
@@ -115,5 +123,17 @@ public final class DoctorCommand extends Subcommand {
                     return "The hub '%s' at %s may be sent to.".formatted(hub, session.connection(connection));
                 })
                 .ifPresent(findings::fine);
+    }
+
+    private static void checkQueue(Session session, Binding queue, Findings findings) {
+        findings.attempt(() -> session.settings().fill(queue.attribute("value")))
+                .filter(name -> !name.contains("{"))
+                .ifPresent(name -> {
+                    findings.heading("Queue " + name);
+                    findings.attempt(() -> session.queue(AppDescription.connection(queue, session.settings()), name)
+                                    .length())
+                            .ifPresent(length -> findings.fine(
+                                    "It may be read, and has " + Words.count(length, "message") + " waiting."));
+                });
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.cli.internal.operate;
 
 import static java.util.stream.Collectors.joining;
 
+import io.millrace.cli.internal.session.Session;
 import io.millrace.host.internal.records.AppRecords;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.store.Store;
@@ -13,10 +14,16 @@ import picocli.CommandLine.Option;
 
 /** Finds an app's functions among those that hosts have published. */
 final class AppChoice {
-    @Option(names = "--app", paramLabel = "NAME", description = "Needed only if the store holds several apps.")
+    @Option(
+            names = "--app",
+            paramLabel = "APP",
+            description =
+                    "Its name, if the store holds several. Or its jar or Azure Functions folder, whose settings then count too.")
     String app = "";
 
-    List<PublishedFunction> functions(Store store) throws IOException {
+    List<PublishedFunction> functions(Session session) throws IOException {
+        Store store = session.store();
+        String app = session.appName(this.app);
         List<PublishedFunction> all = AppRecords.allFunctions(store);
         if (all.isEmpty()) {
             throw new IllegalStateException(
@@ -36,12 +43,12 @@ final class AppChoice {
     }
 
     /** All of them, if the name is null. */
-    List<PublishedFunction> functions(Store store, @Nullable String name) throws IOException {
-        return name == null ? functions(store) : List.of(function(store, name));
+    List<PublishedFunction> functions(Session session, @Nullable String name) throws IOException {
+        return name == null ? functions(session) : List.of(function(session, name));
     }
 
-    PublishedFunction function(Store store, String name) throws IOException {
-        List<PublishedFunction> functions = functions(store);
+    PublishedFunction function(Session session, String name) throws IOException {
+        List<PublishedFunction> functions = functions(session);
         return functions.stream()
                 .filter(function -> function.name().replace("-", "").equalsIgnoreCase(name.replaceAll("[-_]", "")))
                 .sorted(Comparator.comparing(function -> !function.name().equalsIgnoreCase(name)))

@@ -51,7 +51,7 @@ abstract class FunctionCommand extends Subcommand {
 
     @Override
     protected final int run(Session session, Terminal terminal) throws Exception {
-        PublishedFunction function = choice.function(session.store(), name);
+        PublishedFunction function = choice.function(session, name);
         return run(
                 new Target(
                         function,

@@ -77,7 +77,7 @@ public final class StateCommand {
         @Override
         protected int run(Session session, Terminal terminal) throws IOException {
             List<List<String>> rows = new ArrayList<>();
-            for (PublishedFunction function : choice.functions(session.store(), name)) {
+            for (PublishedFunction function : choice.functions(session, name)) {
                 StoredState stored = new StoredState(session.store(), function);
                 if (keys) {
                     printKeys(stored, terminal);
@@ -162,7 +162,7 @@ public final class StateCommand {
         @Override
         protected int run(Session session, Terminal terminal) throws IOException {
             List<PublishedFunction> having = new ArrayList<>();
-            for (PublishedFunction candidate : choice.functions(session.store(), function)) {
+            for (PublishedFunction candidate : choice.functions(session, function)) {
                 if (new StoredState(session.store(), candidate)
                         .names().stream().anyMatch(stored -> stored.name().equals(name))) {
                     having.add(candidate);

@@ -1,6 +1,7 @@
 package io.millrace.cli.internal.operate;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.cli.internal.session.Session;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Shows an app's functions, partitions and faults. */
 @Command(
@@ -33,6 +35,9 @@ import picocli.CommandLine.Option;
 public final class StatusCommand extends Subcommand {
     @Mixin
     AppChoice choice = new AppChoice();
+
+    @Parameters(arity = "0..1", paramLabel = "APP", description = "The same as --app.")
+    String place = "";
 
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
@@ -50,12 +55,15 @@ public final class StatusCommand extends Subcommand {
     Duration maxAge = Duration.ofMinutes(5);
 
     @Override
+    protected String app() {
+        choice.app = place.isEmpty() ? choice.app : place;
+        return choice.app;
+    }
+
+    @Override
     protected int run(Session session, Terminal terminal) throws IOException, InterruptedException {
         Status status = Status.of(
-                session.reader(choice.functions(session.store()).getFirst().app())
-                        .readAll(),
-                maxAge,
-                Problem::text);
+                session.reader(choice.functions(session).getFirst().app()).readAll(), maxAge, Problem::text);
         List<String> problems = status.problems();
         if (json) {
             terminal.json(new ObjectMapper().valueToTree(status).toPrettyString());
@@ -78,6 +86,21 @@ public final class StatusCommand extends Subcommand {
     }
 
     private static void print(FunctionStatus function, Terminal terminal) {
+        String heading = "%n%s%s on %s: "
+                .formatted(function.name(), function.paused() ? " (paused)" : "", Failures.oneLine(function.trigger()));
+        if (function.hub() == null) {
+            terminal.out()
+                    .println(heading
+                            + Stream.of(
+                                            Stream.ofNullable(function.backlog())
+                                                    .map(length -> "backlog " + length),
+                                            Stream.ofNullable(function.nextDue())
+                                                    .map(time -> "next at " + time),
+                                            Stream.of(function.handled() + " handled by the running instances"))
+                                    .flatMap(fact -> fact)
+                                    .collect(joining(", ")));
+            return;
+        }
         List<String> facts = new ArrayList<>(List.of(
                 "backlog " + Objects.toString(function.backlog(), "unknown"),
                 Words.count(function.deadLetters(), "dead letter")));
@@ -87,14 +110,7 @@ public final class StatusCommand extends Subcommand {
         ifAny.accept(
                 (long) function.newLogs(), "hub recreated or failed over " + Words.count(function.newLogs(), "time"));
         ifAny.accept(function.keylessEvents(), Words.count(function.keylessEvents(), "event") + " without a key");
-        terminal.out()
-                .printf(
-                        "%n%s%s on %s (%s): %s%n",
-                        function.name(),
-                        function.paused() ? " (paused)" : "",
-                        function.hub(),
-                        function.consumerGroup(),
-                        String.join(", ", facts));
+        terminal.out().println(heading + String.join(", ", facts));
         terminal.table(Stream.concat(
                         Stream.of(List.of("PARTITION", "OWNER", "CHECKPOINT", "LAST", "BACKLOG", "AGE", "")),
                         function.partitions().stream().map(StatusCommand::row))

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.cli.internal.events.HubReader;
 import io.millrace.cli.internal.events.Publisher;
-import io.millrace.cli.internal.session.AppJar;
 import io.millrace.cli.internal.session.Installation;
+import io.millrace.cli.internal.session.PackagedApp;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
@@ -70,7 +70,7 @@ public final class DemoCommand extends Subcommand {
         try (Session own = caller.with(environment(caller, folder));
                 LocalRun run = new LocalRun(
                         own,
-                        new AppJar(jar),
+                        new PackagedApp(jar),
                         options,
                         folder.resolve("hub"),
                         Map.of("readings", PARTITIONS),

@@ -1,14 +1,18 @@
 package io.millrace.cli.internal.scale;
 
 import io.millrace.access.internal.Settings;
-import io.millrace.cli.internal.session.AppJar;
 import io.millrace.cli.internal.session.HubList;
+import io.millrace.cli.internal.session.PackagedApp;
 import io.millrace.cli.internal.session.Session;
+import io.millrace.common.internal.Failures;
+import io.millrace.host.internal.records.AppDescription;
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
 import io.millrace.scaler.internal.Scaler;
 import io.millrace.scaler.internal.targets.Leadership;
 import io.millrace.scaler.internal.targets.Processes;
+import io.millrace.spi.Binding;
+import io.millrace.store.internal.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -34,18 +38,18 @@ final class LocalRun implements AutoCloseable {
     /** {@code folder} is for the local hub's events. */
     LocalRun(
             Session caller,
-            AppJar app,
+            PackagedApp app,
             ScalerOptions options,
             Path folder,
             Map<String, Integer> givenHubs,
             HubOptions hubOptions,
             Consumer<String> scalerLog,
             Consumer<String> appLog)
-            throws IOException {
+            throws IOException, InterruptedException {
         // It connects to nothing, so it needs no closing.
         Session before = app.session(caller);
         Settings settings = before.settings();
-        Map<String, List<String>> local = app.description()
+        Map<String, List<String>> local = before.app()
                 .hubs()
                 .filter(named -> settings.get(Settings.connection(settings.fill(named.connection())))
                         .isEmpty())
@@ -62,11 +66,37 @@ final class LocalRun implements AutoCloseable {
                     .ifPresent(port ->
                             caller.terminal().out().println("Kafka clients connect to localhost:" + port + "."));
         }
+        for (Binding binding : before.app().others()) {
+            if (AppDescription.needsAFolder(binding, Settings.of(environment).or(settings))) {
+                String name = settings.fill(binding.attribute("connection"));
+                environment.put(Settings.variable(Settings.connection(name)), Stores.LOCAL_DEFAULT);
+                caller.terminal()
+                        .out()
+                        .println("The connection " + Failures.oneLine(name) + " is not set, so " + Stores.LOCAL_DEFAULT
+                                + " stands in for it.");
+            }
+        }
         session = before.with(environment);
         processes = new Processes(app.command(), environment, app.version(), appLog, InstantSource.system());
+        if (hasHttpFunctions()) {
+            processes.giveEachAFunctionPort();
+        }
         scaler = options.open(session, processes, Leadership.ALWAYS, scalerLog);
         // On a signal the instances hand over first, while the hub that their outputs go to is still there.
         Runtime.getRuntime().addShutdownHook(new Thread(processes::close));
+    }
+
+    /** Passes requests for HTTP functions to the instances, if the app has any such. */
+    void relayRequests(String address, int port) throws IOException {
+        if (hasHttpFunctions()) {
+            int listening = new RequestRelay(session.loop().vertx(), processes::functionPorts).listen(address, port);
+            session.terminal().out().println("HTTP functions are at http://" + address + ":" + listening);
+        }
+    }
+
+    private boolean hasHttpFunctions() {
+        return session.app().others().stream()
+                .anyMatch(binding -> binding.kind().equals("http"));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.millrace.cli.internal.scale;
 
-import io.millrace.cli.internal.session.AppJar;
 import io.millrace.cli.internal.session.HubList;
+import io.millrace.cli.internal.session.PackagedApp;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
@@ -21,7 +21,10 @@ import picocli.CommandLine.Parameters;
         description =
                 "Run a packaged app here, scaled from zero by its backlog, with a local hub unless a connection is set.")
 public final class RunCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "APP.jar", description = "Usually target/quarkus-app/quarkus-run.jar.")
+    @Parameters(
+            index = "0",
+            paramLabel = "APP",
+            description = "Usually target/quarkus-app/quarkus-run.jar, or target/azure-functions/APP.")
     Path jar = Path.of("");
 
     @Option(
@@ -37,6 +40,12 @@ public final class RunCommand extends Subcommand {
     @Nullable
     Path hubConfig;
 
+    @Option(
+            names = "--http-port",
+            paramLabel = "N",
+            description = "For an app's HTTP functions; 0 takes a free one (default: ${DEFAULT-VALUE}).")
+    int httpPort = 7071;
+
     @Mixin
     HubList hubs = new HubList();
 
@@ -47,7 +56,7 @@ public final class RunCommand extends Subcommand {
     protected int run(Session session, Terminal terminal) throws IOException, InterruptedException {
         try (LocalRun run = new LocalRun(
                 session,
-                new AppJar(jar),
+                new PackagedApp(jar),
                 options,
                 folder,
                 hubs.partitionsByHub(),
@@ -56,6 +65,7 @@ public final class RunCommand extends Subcommand {
                         : ConfigFile.read(hubConfig, HubOptions.DEFAULTS, session.settings()),
                 line -> terminal.out().println("[scaler] " + line),
                 terminal.out()::println)) {
+            run.relayRequests(options.address, httpPort);
             run.scaler.run();
             return 0;
         }

@@ -68,7 +68,7 @@ final class ScalerOptions {
     /** Makes a scaler, and serves its pages until the session ends. */
     Scaler open(Session session, Target target, Leadership leadership, Consumer<String> log) throws IOException {
         Scaler scaler = new Scaler(
-                session.reader(app.isEmpty() ? session.appName() : app),
+                session.reader(session.appName(app)),
                 target,
                 leadership,
                 bounds(session),

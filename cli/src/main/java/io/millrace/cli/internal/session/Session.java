@@ -11,8 +11,11 @@ import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Timings;
 import io.millrace.host.internal.records.AppDescription;
 import io.millrace.host.internal.records.PublishedFunction;
+import io.millrace.host.internal.trigger.LeasedMessages;
 import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.trigger.Trigger;
 import io.millrace.host.internal.view.AppReader;
+import io.millrace.queue.internal.QueueSource;
 import io.millrace.source.internal.HubSource;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
@@ -86,6 +89,10 @@ public final class Session implements AutoCloseable {
 
     /** {@code exclusive} takes partitions from their owners. */
     public PartitionedLog log(PublishedFunction function, boolean exclusive) {
+        if (!function.readsALog()) {
+            throw new IllegalArgumentException("%s runs on the %s, and this is for functions on hubs."
+                    .formatted(function.name(), function.source()));
+        }
         return new HubSource(
                         client(function),
                         function.group().hub(),
@@ -94,15 +101,27 @@ public final class Session implements AutoCloseable {
                 .asLog(function.connection(), "");
     }
 
-    /** An empty name means the store's only app. */
-    public AppReader reader(String appName) {
-        return new AppReader(store(), function -> log(function, false), loop(), appName);
+    /** A queue, only to be asked for its length. */
+    public LeasedMessages queue(String connectionName, String queue) {
+        return QueueSource.toLookAt(Stores.account(connectionName, settings, access()), queue);
     }
 
-    /** Empty unless this is a session for an app. */
-    public String appName() {
-        return app.map(described -> settings.get("quarkus.application.name").orElse(described.name()))
-                .orElse("");
+    /** An empty name means the store's only app. */
+    public AppReader reader(String appName) {
+        return new AppReader(store(), this::probe, loop(), appName);
+    }
+
+    /** The name of the app that a user means by this name or place, or by none. Empty means any. */
+    public String appName(String given) {
+        return given.isEmpty() || PackagedApp.isAPlace(given)
+                ? app.map(described -> settings.get("quarkus.application.name").orElse(described.name()))
+                        .orElse("")
+                : given;
+    }
+
+    /** Only a session for an app has one. */
+    public AppDescription app() {
+        return app.orElseThrow();
     }
 
     public Map<String, String> environment() {
@@ -147,6 +166,14 @@ public final class Session implements AutoCloseable {
         if (loop != null) {
             loop.close();
         }
+    }
+
+    private Optional<Trigger> probe(PublishedFunction function) {
+        return function.readsALog()
+                ? Optional.of(log(function, false))
+                : Optional.ofNullable(function.trigger())
+                        .filter(trigger -> trigger.kind().equals(QueueSource.KIND))
+                        .map(queue -> queue(function.connection(), queue.attribute("value")));
     }
 
     private Access access() {

@@ -154,9 +154,13 @@ public final class Dispatcher {
                                 + left.toSeconds() + " s more.")));
     }
 
-    /** The threads that are in calls. */
-    public List<Thread> callingThreads() {
-        return running().flatMap(running -> Stream.ofNullable(running.thread())).toList();
+    /** Whether a call is in {@code System.exit}, from which it never returns. */
+    public boolean hasACallThatExits() {
+        return running()
+                .flatMap(running -> Stream.ofNullable(running.thread()))
+                .flatMap(thread -> Stream.of(thread.getStackTrace()))
+                .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
+                        && frame.getMethodName().equals("exit"));
     }
 
     private Problem describe(Worker.Running running) {

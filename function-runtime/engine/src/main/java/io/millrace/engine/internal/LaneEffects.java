@@ -100,9 +100,10 @@ final class LaneEffects implements Origin {
     @Override
     public void settled(List<Shipment> shipments) {
         runner.tell(now -> {
-            shipments.forEach(
-                    shipment -> carryOut(lane.outputsSettled((LaneCall) shipment.sender(), shipment.refusal())));
-            return List.of();
+            for (Shipment shipment : shipments) {
+                lane.outputsSettled((LaneCall) shipment.sender(), shipment.refusal());
+            }
+            return lane.changed();
         });
     }
 

@@ -112,7 +112,9 @@ public final class Host {
     /** Hands every partition over. Completes within the drain time and 10 s, whatever else happens. */
     public CompletableFuture<Void> stop() {
         env.loop().execute(() -> {
-            if (!stopping) {
+            if (!stopping && dispatchers().anyMatch(Dispatcher::hasACallThatExits)) {
+                endAsAfterACrash();
+            } else if (!stopping) {
                 stopping = true;
                 // Long enough for a peer's next listing, in which it learns that it should ask.
                 Duration patience = env.timings().heartbeat().plusSeconds(2);
@@ -137,11 +139,14 @@ public final class Host {
         env.loop().execute(() -> clock.skip(duration));
     }
 
-    /** The threads that are in calls of functions. */
-    public List<Thread> callingThreads() {
-        return dispatchers()
-                .flatMap(dispatcher -> dispatcher.callingThreads().stream())
-                .toList();
+    /** That call waits for this very shutdown. Releasing nothing makes successors count a crash, and so find an event that always exits. */
+    private void endAsAfterACrash() {
+        LOG.log(
+                Level.ERROR,
+                "A function has called System.exit, so this instance ends. Others take its work over as after a crash.");
+        stopping = true;
+        runners.forEach(FunctionRunner::abandon);
+        stopped.complete(null);
     }
 
     private void leave() {

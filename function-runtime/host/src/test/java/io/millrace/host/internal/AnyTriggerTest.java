@@ -111,7 +111,7 @@ class AnyTriggerTest {
     }
 
     private static PlainEvent event(String text) {
-        return PlainEvent.of(text, text.getBytes(UTF_8), Instant.EPOCH, Map.of(), Optional.empty());
+        return PlainEvent.of(text, text.getBytes(UTF_8), Instant.EPOCH, Map.of());
     }
 
     private record Line(CompletableFuture<Requests.Caller> caller) implements Requests {
@@ -150,6 +150,11 @@ class AnyTriggerTest {
         @Override
         public long length() {
             return waiting.size();
+        }
+
+        @Override
+        public long givenUp() {
+            return 0;
         }
 
         @Override
@@ -273,14 +278,7 @@ class AnyTriggerTest {
         }
 
         private Incoming at(long number) {
-            return new PlainEvent(
-                    "0",
-                    number,
-                    "",
-                    texts.get((int) number).getBytes(UTF_8),
-                    Instant.EPOCH,
-                    Map.of(),
-                    Optional.empty());
+            return new PlainEvent("0", number, "", texts.get((int) number).getBytes(UTF_8), Instant.EPOCH, Map.of());
         }
     }
 }

@@ -33,6 +33,12 @@ public record Network(boolean webSockets, Optional<Proxy> proxy, Optional<TrustM
 
     /** An HTTP proxy. The user is empty if it needs none. */
     public record Proxy(String host, int port, String user, String password) {
+        /** For the Azure SDKs. */
+        public ProxyOptions options() {
+            ProxyOptions options = new ProxyOptions(ProxyOptions.Type.HTTP, new InetSocketAddress(host, port));
+            return user.isEmpty() ? options : options.setCredentials(user, password);
+        }
+
         @Override
         public String toString() {
             return host + ":" + port;
@@ -63,11 +69,7 @@ public record Network(boolean webSockets, Optional<Proxy> proxy, Optional<TrustM
                 .connectionTimeout(timeout)
                 .responseTimeout(timeout)
                 .readTimeout(timeout);
-        proxy.ifPresent(via -> {
-            ProxyOptions options =
-                    new ProxyOptions(ProxyOptions.Type.HTTP, new InetSocketAddress(via.host(), via.port()));
-            builder.proxy(via.user().isEmpty() ? options : options.setCredentials(via.user(), via.password()));
-        });
+        proxy.ifPresent(via -> builder.proxy(via.options()));
         return builder.build();
     }
 

@@ -49,6 +49,21 @@ public final class Stores {
                 .orElseGet(() -> BlobStore.connect(account, container).indexed());
     }
 
+    /** The account with this name under {@code millrace.connections}, or for an empty name that of the checkpoints. */
+    public static StorageAccount account(String name, Settings settings, Access access) {
+        if (name.isEmpty()) {
+            return account(settings, access);
+        }
+        String setting = Settings.connection(name);
+        return new StorageAccount(
+                setting,
+                settings.get(setting)
+                        .orElseThrow(() -> new IllegalArgumentException(
+                                "The storage connection '%s' is not set. Set %s to a Blob Storage connection string, an account URL or file:DIR."
+                                        .formatted(name, Settings.variable(setting)))),
+                access);
+    }
+
     public static StorageAccount account(Settings settings, Access access) {
         if (providerOf(address(settings), settings).isPresent()) {
             throw new IllegalArgumentException(SETTING

@@ -10,6 +10,7 @@ import io.millrace.client.internal.HubClient;
 import io.millrace.client.internal.Subscription;
 import io.millrace.common.internal.Problem;
 import io.millrace.eventhub.internal.Connections;
+import io.millrace.functions.internal.TestHook;
 import io.millrace.functions.internal.app.AppHost;
 import io.millrace.host.internal.HostHealth;
 import io.millrace.host.internal.function.Held;
@@ -17,11 +18,13 @@ import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.records.AppRecords;
 import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.trigger.LeasedMessages;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.source.internal.HubEvent;
 import io.millrace.source.internal.HubSink;
 import io.millrace.store.Store;
 import io.millrace.store.internal.MemoryStore;
+import io.quarkus.arc.All;
 import io.quarkus.arc.Unremovable;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -33,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -50,6 +54,7 @@ public class LocalApp {
 
     private final AppHost host;
     private final Connections connections;
+    private final List<TestHook> hooks;
 
     /** By hub and then partition, the last event before this test. */
     private final Map<String, Map<String, Long>> startedAfter = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -57,7 +62,8 @@ public class LocalApp {
     /** Null until the first reset. */
     private @Nullable Store store;
 
-    LocalApp(AppHost host, Connections connections) {
+    LocalApp(AppHost host, Connections connections, @All List<TestHook> hooks) {
+        this.hooks = hooks;
         this.host = host;
         this.connections = connections;
     }
@@ -72,13 +78,30 @@ public class LocalApp {
         requireLocal();
         Store empty = new MemoryStore(InstantSource.system());
         store = empty;
-        host.startAfresh(empty);
+        host.startAfresh(
+                empty,
+                () -> hooks.forEach(hook -> unchecked(() -> {
+                    hook.reset();
+                    return true;
+                })));
         awaitIdle(PATIENCE);
         connections.inUse().forEach(endpoint -> startedAfter.put(endpoint.hub(), ends(endpoint.hub())));
     }
 
     public void skipTime(Duration duration) {
         host.skipTime(duration);
+    }
+
+    /** Gives work to the trigger of this kind and name. */
+    public void put(String kind, String name, byte[] body) {
+        unchecked(() -> {
+            hook(kind).put(name, body);
+            return true;
+        });
+    }
+
+    public List<byte[]> contents(String kind, String name) {
+        return unchecked(() -> hook(kind).read(name));
     }
 
     public HubClient client(String hub) {
@@ -108,7 +131,7 @@ public class LocalApp {
     public void awaitIdle(Duration patience) {
         store();
         long deadline = System.nanoTime() + patience.toNanos();
-        for (Optional<String> work = unfinished(); work.isPresent(); work = unfinished()) {
+        for (Optional<String> work = anyUnfinished(); work.isPresent(); work = anyUnfinished()) {
             if (System.nanoTime() - deadline > 0) {
                 throw new AssertionError("After " + patience.toMillis() + " ms, " + work.get());
             }
@@ -129,10 +152,53 @@ public class LocalApp {
         return events;
     }
 
+    /** Work may pass to a function that has been looked at already, so it is idle only if no call has succeeded during a whole look. */
+    private Optional<String> anyUnfinished() {
+        long before = successes();
+        return unfinished()
+                .or(() -> successes() == before ? unfinished() : Optional.of("the functions are still being called."));
+    }
+
+    private long successes() {
+        return host.health().stream()
+                .flatMap(health -> health.join().member().duties().stream())
+                .mapToLong(duty -> duty.work().successes())
+                .sum();
+    }
+
+    private static String faults(HostHealth health) {
+        return health.faults().stream().map(Problem::text).collect(joining(" "));
+    }
+
+    private TestHook hook(String kind) {
+        store();
+        return hooks.stream()
+                .filter(hook -> hook.kind().equals(kind))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(
+                        "The app has no " + kind + ". That takes the dependency io.millrace:millrace-" + kind + "."));
+    }
+
+    private static <T> T unchecked(Callable<T> step) {
+        try {
+            return step.call();
+        } catch (Exception failure) {
+            throw failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
+        }
+    }
+
     /** Positions are read before ends: a function that has finished an event has stored what that led to. */
     private Optional<String> unfinished() {
         Optional<HostHealth> health = host.health().map(CompletableFuture::join);
         for (HostedFunction function : host.hosted()) {
+            if (health.orElseThrow().starting().contains(function.name())) {
+                return Optional.of(function.name() + " has not started. " + faults(health.get()));
+            } else if (function.trigger() instanceof LeasedMessages
+                    && !contents("queue", function.group().hub()).isEmpty()) {
+                return Optional.of(function.name() + " has not emptied its queue. " + faults(health.get()));
+            } else if (!(function.trigger() instanceof PartitionedLog)) {
+                continue;
+            }
             List<Held> held = health.orElseThrow().partitions().getOrDefault(function.name(), List.of());
             for (Group group : Stream.concat(
                             Stream.of(function.group()),
@@ -151,13 +217,7 @@ public class LocalApp {
                 for (var end : ends(group.hub()).entrySet()) {
                     if (finished.getOrDefault(end.getKey(), Long.MIN_VALUE) < end.getValue()) {
                         return Optional.of("%s has not caught up in partition %s of '%s'. %s"
-                                .formatted(
-                                        function.name(),
-                                        end.getKey(),
-                                        group.hub(),
-                                        health.orElseThrow().faults().stream()
-                                                .map(Problem::text)
-                                                .collect(joining(" "))));
+                                .formatted(function.name(), end.getKey(), group.hub(), faults(health.get())));
                     }
                 }
             }

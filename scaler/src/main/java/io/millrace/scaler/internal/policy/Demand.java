@@ -82,7 +82,7 @@ public final class Demand {
                             sample.blind().get().reason()));
         }
         Rates latest = rates.next(sample);
-        boolean hasWork = sample.backlog() > 0 || latest.endsDifferFrom(rates);
+        boolean hasWork = sample.backlog() > 0 || latest.endsDifferFrom(rates) || latest.anyHostIsBusy();
         if (sample.paused() || (sample.failing() && latest.completing() == 0)) {
             Decision hold = Decision.of(
                     instances,

@@ -77,6 +77,11 @@ public record Rates(List<Arrivals> partitions, Map<String, Pace> hosts) {
         return hosts.values().stream().mapToDouble(Pace::perSecond).sum();
     }
 
+    /** A request, or a message that is in hand, shows in no backlog. */
+    boolean anyHostIsBusy() {
+        return hosts.values().stream().anyMatch(pace -> pace.busyShare() > 0 || pace.perSecond() > 0);
+    }
+
     boolean endsDifferFrom(Rates earlier) {
         return IntStream.range(0, Math.min(partitions.size(), earlier.partitions.size()))
                 .anyMatch(i ->

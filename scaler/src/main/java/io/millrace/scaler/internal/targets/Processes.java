@@ -30,7 +30,7 @@ public final class Processes implements Target, AutoCloseable {
 
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(60);
 
-    private record Instance(int number, Process process, Instant startedAt, Liveness liveness) {}
+    private record Instance(int number, Process process, Instant startedAt, Liveness liveness, int functionPort) {}
 
     private final List<String> command;
     private final Map<String, String> environment;
@@ -44,6 +44,9 @@ public final class Processes implements Target, AutoCloseable {
     private int failures;
     private Instant nextStart = Instant.EPOCH;
     private boolean closed;
+    private boolean withFunctionPorts;
+    /** Read without the lock, by a thread that must not wait for a process to start. */
+    private volatile List<Integer> functionPorts = List.of();
 
     /** Instances get exactly this environment. {@code log} takes their lines, from many threads. */
     public Processes(
@@ -57,6 +60,16 @@ public final class Processes implements Target, AutoCloseable {
         this.version = version;
         this.log = log;
         this.clock = clock;
+    }
+
+    /** For an app with HTTP functions, whose instances cannot all have the usual port. */
+    public synchronized void giveEachAFunctionPort() {
+        withFunctionPorts = true;
+    }
+
+    /** Those of the instances that are running or starting. */
+    public List<Integer> functionPorts() {
+        return functionPorts;
     }
 
     @Override
@@ -81,6 +94,7 @@ public final class Processes implements Target, AutoCloseable {
         while (running.size() < wanted && !clock.instant().isBefore(nextStart)) {
             running.add(start());
         }
+        functionPorts = running.stream().map(Instance::functionPort).toList();
     }
 
     /** Stops every instance gracefully, and waits for them. */
@@ -132,6 +146,10 @@ public final class Processes implements Target, AutoCloseable {
         builder.environment().putAll(environment);
         int port = freePort();
         int managementPort = freePort();
+        int functionPort = freePort();
+        if (withFunctionPorts) {
+            builder.environment().put("MILLRACE_HTTP_PORT", Integer.toString(functionPort));
+        }
         // We hold the other end of its input, which the system closes however we end, even by SIGKILL.
         builder.environment()
                 .putAll(Map.of(
@@ -141,8 +159,8 @@ public final class Processes implements Target, AutoCloseable {
                         Integer.toString(managementPort),
                         "MILLRACE_STOP_AT_END_OF_INPUT",
                         "true"));
-        Instance instance =
-                new Instance(++started, builder.start(), clock.instant(), new Liveness(List.of(port, managementPort)));
+        Instance instance = new Instance(
+                ++started, builder.start(), clock.instant(), new Liveness(List.of(port, managementPort)), functionPort);
         Thread.ofPlatform().daemon().start(() -> relay(instance));
         return instance;
     }

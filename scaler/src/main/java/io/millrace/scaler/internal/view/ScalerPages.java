@@ -1,12 +1,9 @@
 package io.millrace.scaler.internal.view;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Serves the dashboard at {@code /}, Prometheus' metrics at {@code /metrics}, and KEDA's count at {@code /instances}. */
@@ -17,24 +14,14 @@ public final class ScalerPages {
 
     /** Returns the port. The server ends with {@code vertx}. */
     public static int serve(Vertx vertx, String address, int port, Supplier<Snapshot> latest) throws IOException {
-        try {
-            return vertx.createHttpServer()
-                    .requestHandler(request -> answer(request, latest.get()))
-                    .listen(port, address)
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join()
-                    .actualPort();
-        } catch (CompletionException failed) {
-            throw new IOException(
-                    "The scaler cannot listen on %s:%s (%s). Choose another port."
-                            .formatted(
-                                    address,
-                                    Integer.toString(port),
-                                    requireNonNullElse(failed.getCause(), failed)
-                                            .getMessage()),
-                    failed);
-        }
+        return Listening.on(
+                address,
+                port,
+                "--port",
+                vertx.createHttpServer()
+                        .requestHandler(request -> answer(request, latest.get()))
+                        .listen(port, address)
+                        .map(server -> server.actualPort()));
     }
 
     private static void answer(HttpServerRequest request, Snapshot snapshot) {

@@ -24,6 +24,7 @@ import picocli.CommandLine.Command;
             ParallelBenchmark.class,
             RebalanceBenchmark.class,
             ColdStartBenchmark.class,
+            FolderBenchmark.class,
             HubSizeBenchmark.class,
             ScalingBenchmark.class,
             SimulateCommand.class,

@@ -44,6 +44,13 @@ final class Contest {
                                 .mapToLong(Measurement::residentMegabytes)
                                 .min()
                                 .orElseThrow());
+        Bench.print(
+                "    %.1f times the events a second of the SDK at its quickest.",
+                ours.eventsPerSecond()
+                        / sdk.stream()
+                                .mapToDouble(Measurement::eventsPerSecond)
+                                .max()
+                                .orElseThrow());
     }
 
     private Measurement measure(String client, Child process, Consumer<String> onFlaw) throws InterruptedException {

@@ -11,8 +11,8 @@ import picocli.CommandLine.Option;
         name = "json",
         description = "One JSON event a call with a keyed output, beside the SDK at its best. About 7 minutes.")
 final class JsonBenchmark implements Callable<Integer> {
-    @Option(names = "--keys", description = "How many there are (default: 1000).")
-    int keys = 1000;
+    @Option(names = "--keys", description = "How many there are (default: 100000).")
+    int keys = 100_000;
 
     @Mixin
     Stage.Links links = new Stage.Links();
@@ -23,7 +23,7 @@ final class JsonBenchmark implements Callable<Integer> {
             MadeUpLog results = new MadeUpLog(200, 1, 0);
             try (Stage stage = Stage.of(
                     link,
-                    MadeUpLog.endless(200, keys).asHub("events", Stage.PARTITIONS),
+                    MadeUpLog.endless(200, keys).asHubWithKeysInPlace("events", Stage.PARTITIONS),
                     results.asHub("results", Stage.PARTITIONS))) {
                 Contest contest = new Contest("JSON in, keyed event out, " + link, results);
                 contest.sdk(

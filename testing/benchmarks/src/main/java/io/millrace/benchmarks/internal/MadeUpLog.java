@@ -3,6 +3,7 @@ package io.millrace.benchmarks.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.amqp.internal.EventEncoder;
+import io.millrace.amqp.internal.KeyHash;
 import io.millrace.amqp.internal.PartitionProperties;
 import io.millrace.amqp.internal.StartPosition;
 import io.millrace.amqp.internal.Wire;
@@ -21,7 +22,9 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A partition whose events are made up as they are read, and dropped as they are written, so that a run needs no hundred gigabytes of disk. */
@@ -36,9 +39,12 @@ final class MadeUpLog implements EventLog {
     private final LongFunction<String> keyOf;
     private final Instant enqueued = Instant.now();
     private final AtomicLong length;
+    /** How many there are, if they are this log's to choose. */
+    private int keys;
 
     MadeUpLog(int bodySize, int keys, long length) {
-        this(bodySize, scattered(keys), length);
+        this(bodySize, scattered(names(keys).toList()), length);
+        this.keys = keys;
     }
 
     /** {@code keyOf} gives the key of each sequence number. */
@@ -73,6 +79,22 @@ final class MadeUpLog implements EventLog {
     /** A hub in which every partition is this log. */
     Hub asHub(String name, int partitions) {
         return new Hub(name, enqueued, Collections.nCopies(partitions, this), Path.of("unused"), List.of());
+    }
+
+    /** A hub that is never read to its end, with each of these keys in the partition that the service would put it in. */
+    Hub asHubWithKeysInPlace(String name, int partitions) {
+        Map<Integer, List<String>> byPartition =
+                names(keys).collect(Collectors.groupingBy(key -> KeyHash.partition(key, partitions)));
+        return new Hub(
+                name,
+                enqueued,
+                IntStream.range(0, partitions)
+                        .<EventLog>mapToObj(partition -> byPartition.containsKey(partition)
+                                ? new MadeUpLog(template.body().length, scattered(byPartition.get(partition)), ENDLESS)
+                                : new MadeUpLog(template.body().length, 1, 0))
+                        .toList(),
+                Path.of("unused"),
+                List.of());
     }
 
     /** Readers notice within a second. */
@@ -127,9 +149,11 @@ final class MadeUpLog implements EventLog {
     public void close() {}
 
     /** Scattered rather than in turn, so that a key does sometimes come again while its last call runs. */
-    private static LongFunction<String> scattered(int count) {
-        List<String> keys =
-                IntStream.range(0, count).mapToObj(number -> "device-" + number).toList();
-        return number -> keys.get(Math.floorMod(new SplittableRandom(number).nextInt(), count));
+    private static LongFunction<String> scattered(List<String> keys) {
+        return number -> keys.get(Math.floorMod(new SplittableRandom(number).nextInt(), keys.size()));
+    }
+
+    private static Stream<String> names(int count) {
+        return IntStream.range(0, count).mapToObj(number -> "device-" + number);
     }
 }

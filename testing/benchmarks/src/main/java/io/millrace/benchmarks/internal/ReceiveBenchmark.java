@@ -31,8 +31,9 @@ final class ReceiveBenchmark implements Callable<Integer> {
                             "prefetch 2000, batch 500, Parallel GC",
                             stage.main(SdkHost.class, "Parallel", "receive", 2000, 500));
                     contest.millrace("defaults", stage.function("receive"));
-                    if (link == Stage.Link.PLAIN) {
-                        contest.millrace("Azure Functions' annotations", stage.azureFunction());
+                    if (link == Stage.Link.TLS && size == sizes.getFirst()) {
+                        contest.millrace("Azure's annotations, with our pom", stage.azureFunction(false));
+                        contest.millrace("Azure's annotations, from the folder", stage.azureFunction(true));
                     }
                 }
             }

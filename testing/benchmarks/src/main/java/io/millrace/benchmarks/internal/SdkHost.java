@@ -52,16 +52,16 @@ public final class SdkHost {
     }
 
     /** With TLS, the SDK ignores the port in a connection string. */
-    static @Nullable String endpoint() {
-        return connection().contains("UseDevelopmentEmulator")
+    static @Nullable String endpoint(String connection) {
+        return connection.contains("UseDevelopmentEmulator")
                 ? null
-                : connection().replaceFirst("Endpoint=sb(.*?);.*", "https$1");
+                : connection.replaceFirst("Endpoint=sb(.*?);.*", "https$1");
     }
 
     static EventProcessorClientBuilder processor() {
         return new EventProcessorClientBuilder()
                 .connectionString(connection(), "events")
-                .customEndpointAddress(endpoint())
+                .customEndpointAddress(endpoint(connection()))
                 .consumerGroup("$Default")
                 .initialPartitionEventPosition(partition -> EventPosition.earliest())
                 .checkpointStore(new LoneOwnerStore())

@@ -1,5 +1,6 @@
 package io.millrace.benchmarks.internal;
 
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -28,6 +29,9 @@ import reactor.core.publisher.Flux;
 public final class SdkRelay {
     static final String SEND_FAILED = "a send failed: ";
 
+    /** The variable with the connection for sending, if that is another. */
+    static final String RESULTS = "MILLRACE_CONNECTIONS_RESULTS";
+
     private static final ObjectReader READER = new ObjectMapper().readerFor(Reading.class);
     private static final ObjectWriter WRITER = new ObjectMapper().writerFor(Reading.Converted.class);
 
@@ -41,10 +45,14 @@ public final class SdkRelay {
                 .processEventBatch(batch -> relay.accept(batch.getEvents()), batchSize));
     }
 
+    private static String connection() {
+        return requireNonNullElseGet(System.getenv(RESULTS), SdkHost::connection);
+    }
+
     static EventHubClientBuilder results() {
         return new EventHubClientBuilder()
-                .connectionString(SdkHost.connection(), "results")
-                .customEndpointAddress(SdkHost.endpoint());
+                .connectionString(connection(), "results")
+                .customEndpointAddress(SdkHost.endpoint(connection()));
     }
 
     /** Waits for its sends, so that it could checkpoint after each batch. */
@@ -68,8 +76,8 @@ public final class SdkRelay {
         int buffer = 30_000;
         Semaphore room = new Semaphore(buffer);
         EventHubBufferedProducerClient producer = new EventHubBufferedProducerClientBuilder()
-                .connectionString(SdkHost.connection(), "results")
-                .customEndpointAddress(SdkHost.endpoint())
+                .connectionString(connection(), "results")
+                .customEndpointAddress(SdkHost.endpoint(connection()))
                 .maxEventBufferLengthPerPartition(buffer)
                 .maxWaitTime(Duration.ofMillis(100))
                 .onSendBatchSucceeded(sent -> {

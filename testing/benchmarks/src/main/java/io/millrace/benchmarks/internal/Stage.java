@@ -1,14 +1,18 @@
 package io.millrace.benchmarks.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
 import io.millrace.localhub.internal.model.Hub;
 import io.millrace.testing.internal.Certificate;
 import io.millrace.testing.internal.Child;
 import io.millrace.testing.internal.JournaledApp;
+import io.millrace.testing.internal.Tunnel;
 import io.vertx.core.net.PfxOptions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,13 +28,15 @@ final class Stage implements AutoCloseable {
 
     enum Link {
         PLAIN,
-        TLS
+        TLS,
+        /** TLS, with a round trip of 2 ms for reading, and of 20 ms for each send. */
+        SLOW
     }
 
     /** The option that every benchmark on a stage takes. */
     static final class Links {
-        @Option(names = "--links", split = ",", description = "Of PLAIN and TLS (default: both).")
-        List<Link> chosen = List.of(Link.values());
+        @Option(names = "--links", split = ",", description = "Of TLS, PLAIN and SLOW (default: TLS,PLAIN).")
+        List<Link> chosen = List.of(Link.TLS, Link.PLAIN);
     }
 
     interface Server {
@@ -39,12 +45,13 @@ final class Stage implements AutoCloseable {
 
     final LocalHub hub;
     private final Scratch scratch = Scratch.create();
+    private final List<Tunnel> tunnels = new ArrayList<>();
     private final Map<String, String> settings = new HashMap<>();
     private final List<String> javaOptions = new ArrayList<>(List.of(HEAP));
 
     Stage(Link link, Server server) throws IOException {
         HubOptions options = HubOptions.DEFAULTS;
-        if (link == Link.TLS) {
+        if (link != Link.PLAIN) {
             Certificate certificate = Certificate.forHost("localhost", scratch.path());
             options = options.withTls(
                     new PfxOptions().setPath(certificate.file().toString()).setPassword(certificate.password()));
@@ -52,7 +59,10 @@ final class Stage implements AutoCloseable {
             javaOptions.add("-Djavax.net.ssl.trustStorePassword=" + certificate.password());
         }
         hub = server.start(options, scratch.path().resolve("hub"));
-        settings.put("MILLRACE_CONNECTION", hub.connectionString());
+        settings.put("MILLRACE_CONNECTION", link == Link.SLOW ? behindADelay(1) : hub.connectionString());
+        if (link == Link.SLOW) {
+            settings.putAll(Map.of("RESULTS_CONNECTION", "results", SdkRelay.RESULTS, behindADelay(10)));
+        }
     }
 
     static Stage of(Link link, Hub... hubs) throws IOException {
@@ -76,26 +86,30 @@ final class Stage implements AutoCloseable {
     }
 
     Child function(String name, String storage) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.put("JOURNAL_FOLDER", scratch.path().toString());
         return JournaledApp.start(
-                name,
-                hub.connectionString(),
-                storage,
-                Map.of("JOURNAL_FOLDER", scratch.path().toString()),
-                options("G1", Stream.empty()));
+                name, requireNonNull(settings.get("MILLRACE_CONNECTION")), storage, all, options("G1", Stream.empty()));
     }
 
-    Child azureFunction() {
-        return Child.java(
+    /** Starts the function with Azure's annotations, as it is built with our pom or as its folder runs on the prebuilt host. */
+    Child azureFunction(boolean fromItsFolder) {
+        return AzureApps.receive(
+                fromItsFolder,
                 Map.of("Hub", hub.connectionString(), "MILLRACE_STORAGE", newStorage()),
-                options(
-                        "G1",
-                        Stream.of("-jar", Child.inProject("testing/apps/azure/target/quarkus-app/quarkus-run.jar"))));
+                options("G1", Stream.empty()));
     }
 
     @Override
     public void close() throws IOException {
+        tunnels.forEach(Tunnel::close);
         hub.close();
         scratch.close();
+    }
+
+    private String behindADelay(int millisEachWay) {
+        tunnels.add(Tunnel.delaying(hub.port(), Duration.ofMillis(millisEachWay)));
+        return hub.connectionString().replace(":" + hub.port(), ":" + tunnels.getLast().port);
     }
 
     private String newStorage() {

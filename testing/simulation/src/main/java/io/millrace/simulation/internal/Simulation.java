@@ -137,8 +137,8 @@ public final class Simulation {
         try {
             return new AppReader(
                             store.records,
-                            described -> new HubLog(
-                                    machine, hubs.apply(described.group()).onlooker(), described.group(), "", ""),
+                            described -> Optional.of(new HubLog(
+                                    machine, hubs.apply(described.group()).onlooker(), described.group(), "", "")),
                             Runnable::run,
                             app)
                     .readAll();

@@ -54,6 +54,11 @@ public record Azurite(Child process, int port) implements AutoCloseable {
         return connectionString(port);
     }
 
+    /** For an account that has its blobs here, and its queues there. */
+    public String connectionStringWith(Azurite queues) {
+        return connectionString() + queues.connectionString().replaceFirst(".*BlobEndpoint", "QueueEndpoint");
+    }
+
     /** The connection string for something else on loopback that stands in for Azurite, or in front of it. */
     public static String connectionString(int port) {
         return "DefaultEndpointsProtocol=http;AccountName=%s;AccountKey=%s;BlobEndpoint=http://127.0.0.1:%d/%s;"

@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetSocket;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +26,7 @@ public final class Tunnel implements AutoCloseable {
     private final NetClient client = vertx.createNetClient();
     private final Set<NetSocket> open = ConcurrentHashMap.newKeySet();
     private volatile boolean cut;
+    private volatile long delayMillis;
 
     private Tunnel(Function<Tunnel, Future<Integer>> listen) {
         port = listen.apply(this).toCompletionStage().toCompletableFuture().join();
@@ -36,6 +38,13 @@ public final class Tunnel implements AutoCloseable {
                 .connectHandler(socket -> tunnel.join(socket, target))
                 .listen(0, "127.0.0.1")
                 .map(NetServer::actualPort));
+    }
+
+    /** One that takes this long each way. */
+    public static Tunnel delaying(int target, Duration oneWay) {
+        Tunnel tunnel = to(target);
+        tunnel.delayMillis = oneWay.toMillis();
+        return tunnel;
     }
 
     public static Tunnel proxy(String user, String password) {
@@ -76,8 +85,18 @@ public final class Tunnel implements AutoCloseable {
         }
         open.add(near.pause().closeHandler(unused -> open.remove(near)));
         client.connect(target, "127.0.0.1").onFailure(failure -> near.close()).onSuccess(far -> {
-            near.pipeTo(far);
-            far.pipeTo(near);
+            pipe(near, far);
+            pipe(far, near);
         });
+    }
+
+    private void pipe(NetSocket from, NetSocket to) {
+        if (delayMillis == 0) {
+            from.pipeTo(to);
+        } else {
+            from.handler(bytes -> vertx.setTimer(delayMillis, due -> to.write(bytes)))
+                    .endHandler(end -> to.close())
+                    .resume();
+        }
     }
 }

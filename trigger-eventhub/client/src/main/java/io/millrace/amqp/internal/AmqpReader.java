@@ -110,15 +110,18 @@ final class AmqpReader {
         };
     }
 
-    /** Steps into a map, and stops at the value of the key that is this short symbol or string, if there is one. */
+    /** Steps into a map, and stops at the value of the key that is this symbol or string, if there is one. */
     boolean findInMap(byte[] symbol) {
         for (int left = enter(); left > 0; left -= 2) {
-            int key = at;
-            skip();
-            if ((bytes[key] == (byte) 0xA3 || bytes[key] == (byte) 0xA1)
-                    && at - key == 2 + symbol.length
-                    && Arrays.equals(bytes, key + 2, at, symbol, 0, symbol.length)) {
-                return true;
+            int code = peek();
+            if (code == 0xA1 || code == 0xA3 || code == 0xB1 || code == 0xB3) {
+                int length = width(u8());
+                int name = advance(length);
+                if (length == symbol.length && Arrays.equals(bytes, name, at, symbol, 0, length)) {
+                    return true;
+                }
+            } else {
+                skip();
             }
             skip();
         }
@@ -148,10 +151,16 @@ final class AmqpReader {
         throw unexpected(code, "a number");
     }
 
-    /** Reads binary without the general decoder, which is too large to be compiled into its caller. */
-    byte @Nullable [] binaryOrNull() {
-        int code = peek();
-        return code == 0xA0 || code == 0xB0 ? take(width(u8())) : null;
+    /** Where the bytes of the next value begin, if it is binary and nothing follows it; or else 0. */
+    int startOfLastBinary() {
+        int code = u8();
+        return (code == 0xA0 || code == 0xB0) && width(code) == end - at ? at : 0;
+    }
+
+    /** Reads a short string without the general decoder, which is too large to be compiled into its caller. */
+    @Nullable
+    Object stringOrValue() {
+        return peek() == 0xA1 ? text(width(u8())) : value();
     }
 
     @Nullable

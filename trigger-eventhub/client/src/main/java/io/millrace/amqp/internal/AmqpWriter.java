@@ -98,8 +98,14 @@ final class AmqpWriter {
         return this;
     }
 
+    /** Nothing is copied if the size was foreseen exactly. */
     byte[] toBytes() {
-        return Arrays.copyOf(out.array(), out.position());
+        return out.hasRemaining() ? Arrays.copyOf(out.array(), out.position()) : out.array();
+    }
+
+    /** What {@link #value} takes for so many bytes. */
+    static int sizeOfBinary(int length) {
+        return length + (length < 256 ? 2 : 5);
     }
 
     private AmqpWriter described(String descriptor) {

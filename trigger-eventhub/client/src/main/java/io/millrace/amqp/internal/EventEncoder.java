@@ -12,6 +12,10 @@ public final class EventEncoder {
     public static final int BATCH_OVERHEAD = 8;
 
     private static final int CONTENT_TYPE_FIELD = 6;
+    /** The bytes that open a section, and then a map or a list. */
+    private static final int SECTION = 3;
+
+    private static final int COMPOUND = 9;
     private static final Set<String> STAMPS = Set.of(Wire.SEQUENCE_NUMBER, Wire.OFFSET, Wire.ENQUEUED_TIME);
 
     private EventEncoder() {}
@@ -19,7 +23,14 @@ public final class EventEncoder {
     /** Throws {@link IllegalArgumentException} for a key or property that no hub would take. */
     public static byte[] event(
             @Nullable String key, byte[] body, @Nullable String contentType, Map<String, ?> properties) {
-        AmqpWriter out = new AmqpWriter(body.length + 128);
+        // Exact for the usual event, whose key is ASCII and which has no properties.
+        AmqpWriter out = new AmqpWriter(sizeOfKey(key)
+                + (contentType == null
+                        ? 0
+                        : SECTION + COMPOUND + CONTENT_TYPE_FIELD + AmqpWriter.sizeOfBinary(contentType.length()))
+                + (properties.isEmpty() ? 0 : 128)
+                + SECTION
+                + AmqpWriter.sizeOfBinary(body.length));
         writeKey(out, key);
         return content(out, body, contentType, properties);
     }
@@ -95,10 +106,11 @@ public final class EventEncoder {
 
     /** The envelope for a transfer in {@link Wire#BATCH_FORMAT}. */
     public static byte[] batch(@Nullable String key, List<byte[]> events) {
-        AmqpWriter out = new AmqpWriter(128
-                + events.stream()
-                        .mapToInt(event -> event.length + BATCH_OVERHEAD)
-                        .sum());
+        int size = sizeOfKey(key);
+        for (byte[] event : events) {
+            size += SECTION + AmqpWriter.sizeOfBinary(event.length);
+        }
+        AmqpWriter out = new AmqpWriter(size);
         writeKey(out, key);
         events.forEach(event -> out.section(Section.DATA).value(event));
         return out.toBytes();
@@ -155,6 +167,15 @@ public final class EventEncoder {
                     "A partition key of %d characters is over the limit of %d. Use a shorter key, or a hash of it."
                             .formatted(key.length(), Wire.MAX_KEY_LENGTH));
         }
+    }
+
+    private static int sizeOfKey(@Nullable String key) {
+        return key == null
+                ? 0
+                : SECTION
+                        + COMPOUND
+                        + AmqpWriter.sizeOfBinary(Wire.PARTITION_KEY.length())
+                        + AmqpWriter.sizeOfBinary(key.length());
     }
 
     private static void writeKey(AmqpWriter out, @Nullable String key) {

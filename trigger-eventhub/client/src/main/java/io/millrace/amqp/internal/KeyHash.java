@@ -2,29 +2,38 @@ package io.millrace.amqp.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** How keys are hashed to partitions. The service and its SDKs build on Bob Jenkins' lookup3, and Kafka uses Austin Appleby's MurmurHash2. */
 public final class KeyHash {
-    private static final int SLOTS = 32_767;
+    public static final int SLOTS = 32_767;
     private static final int BLOCK = 12;
     private static final int MURMUR = 0x5BD1E995;
     private static final int KAFKA_SEED = 0x9747B28C;
-    private static final int[] MIX_ROTATIONS = {4, 6, 8, 16, 19, 4};
-    private static final int[] FINAL_ROTATIONS = {14, 11, 25, 16, 4, 14, 24};
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private KeyHash() {}
 
     /** The service's own rule. */
     public static int partition(String key, int partitions) {
-        byte[] folded = new byte[key.length()];
-        for (int i = 0; i < folded.length; i++) {
-            folded[i] = (byte) (key.charAt(i) < 128 ? Character.toUpperCase(key.charAt(i)) : '?');
-        }
-        int slot = Integer.remainderUnsigned(lookup3(folded, false), SLOTS);
+        return partitionOfSlot(slot(key), partitions);
+    }
 
+    /** The first half of that rule, which does not depend on the hub. */
+    public static int slot(String key) {
+        byte[] folded = new byte[inWholeBlocks(key.length())];
+        for (int i = 0; i < key.length(); i++) {
+            char c = key.charAt(i);
+            folded[i] = (byte) (c >= 128 ? '?' : c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
+        }
+        return Integer.remainderUnsigned(lookup3(folded, key.length()), SLOTS);
+    }
+
+    public static int partitionOfSlot(int slot, int partitions) {
         // Slots are dealt in runs, and the first runs take one spare slot each.
         int run = SLOTS / partitions;
         int longerRuns = SLOTS % partitions;
@@ -33,7 +42,13 @@ public final class KeyHash {
 
     /** Java's SDK takes the bytes of a last, partial word for signed. */
     public static short ofBufferedProducers(String key, boolean asJava) {
-        return (short) lookup3(key.getBytes(UTF_8), asJava);
+        byte[] bytes = key.getBytes(UTF_8);
+        byte[] blocks = Arrays.copyOf(bytes, inWholeBlocks(bytes.length));
+        int word = bytes.length / 4 * 4;
+        for (int at = word; asJava && at < bytes.length; at++) {
+            WORDS.set(blocks, word, (int) WORDS.get(blocks, word) - (bytes[at] < 0 ? 256 << (8 * (at - word)) : 0));
+        }
+        return (short) lookup3(blocks, bytes.length);
     }
 
     public static int murmur2(byte[] key) {
@@ -48,42 +63,42 @@ public final class KeyHash {
         return hash ^ (hash >>> 15);
     }
 
-    private static int lookup3(byte[] bytes, boolean signedEnd) {
-        int[] state = new int[3];
-        Arrays.fill(state, 0xDEADBEEF + bytes.length);
-        ByteBuffer words = ByteBuffer.wrap(Arrays.copyOf(bytes, Math.ceilDiv(bytes.length, BLOCK) * BLOCK))
-                .order(ByteOrder.LITTLE_ENDIAN);
-        for (int at = bytes.length / 4 * 4; signedEnd && at < bytes.length; at++) {
-            int word = at / 4 * 4;
-            words.putInt(word, words.getInt(word) - (bytes[at] < 0 ? 256 << (8 * (at - word)) : 0));
-        }
-        while (words.hasRemaining()) {
-            for (int i = 0; i < 3; i++) {
-                state[i] += words.getInt();
-            }
-            if (words.hasRemaining()) {
-                mix(state);
-            } else {
-                finish(state);
-            }
-        }
-        return state[1] ^ state[2];
+    private static int inWholeBlocks(int length) {
+        return Math.ceilDiv(length, BLOCK) * BLOCK;
     }
 
-    private static void mix(int[] state) {
-        for (int step = 0; step < MIX_ROTATIONS.length; step++) {
-            int x = step % 3;
-            int y = (step + 2) % 3;
-            state[x] = (state[x] - state[y]) ^ Integer.rotateLeft(state[y], MIX_ROTATIONS[step]);
-            state[y] += state[(step + 1) % 3];
+    private static int lookup3(byte[] blocks, int length) {
+        int a = 0xDEADBEEF + length;
+        int b = a;
+        int c = a;
+        for (int at = 0; at < blocks.length; at += BLOCK) {
+            if (at > 0) {
+                a = (a - c) ^ Integer.rotateLeft(c, 4);
+                c += b;
+                b = (b - a) ^ Integer.rotateLeft(a, 6);
+                a += c;
+                c = (c - b) ^ Integer.rotateLeft(b, 8);
+                b += a;
+                a = (a - c) ^ Integer.rotateLeft(c, 16);
+                c += b;
+                b = (b - a) ^ Integer.rotateLeft(a, 19);
+                a += c;
+                c = (c - b) ^ Integer.rotateLeft(b, 4);
+                b += a;
+            }
+            a += (int) WORDS.get(blocks, at);
+            b += (int) WORDS.get(blocks, at + 4);
+            c += (int) WORDS.get(blocks, at + 8);
         }
-    }
-
-    private static void finish(int[] state) {
-        for (int step = 0; step < FINAL_ROTATIONS.length; step++) {
-            int x = (step + 2) % 3;
-            int y = (step + 1) % 3;
-            state[x] = (state[x] ^ state[y]) - Integer.rotateLeft(state[y], FINAL_ROTATIONS[step]);
+        if (length > 0) {
+            c = (c ^ b) - Integer.rotateLeft(b, 14);
+            a = (a ^ c) - Integer.rotateLeft(c, 11);
+            b = (b ^ a) - Integer.rotateLeft(a, 25);
+            c = (c ^ b) - Integer.rotateLeft(b, 16);
+            a = (a ^ c) - Integer.rotateLeft(c, 4);
+            b = (b ^ a) - Integer.rotateLeft(a, 14);
+            c = (c ^ b) - Integer.rotateLeft(b, 24);
         }
+        return b ^ c;
     }
 }

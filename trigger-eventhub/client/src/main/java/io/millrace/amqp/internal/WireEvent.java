@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An event, read from its AMQP bytes only as far as it is asked. It never changes, so any thread may read it.
  *
- * <p>Making one reads just the annotations. Any method may throw {@link MalformedEventException}.
+ * <p>Making one reads its sequence number, and notes where its sections are. Any method may throw {@link MalformedEventException}.
  */
 public final class WireEvent {
     private static final int ABSENT = -1;
@@ -46,6 +46,10 @@ public final class WireEvent {
     private final long lastInPartition;
     private int annotationsAt = ABSENT;
     private int contentAt;
+    /** These two are 0 if the event is malformed, so that whoever asks for them finds that out. */
+    private int propertiesAt;
+    /** Where the bytes of the body begin, if it is one data section at the end. */
+    private int bodyAt;
     /** Found when it is first asked for. Threads that race for it find the same. */
     private @Nullable Instant enqueuedTime;
 
@@ -69,6 +73,28 @@ public final class WireEvent {
         }
         boolean stamped = annotationsAt != ABSENT && in.moveTo(annotationsAt).findInMap(SEQUENCE_NUMBER);
         sequenceNumber = stamped ? in.longValue() : ABSENT;
+        noteSections(in.moveTo(contentAt));
+    }
+
+    /** Now, while the bytes are in the processor's cache. They seldom are by the time of the call. */
+    private void noteSections(AmqpReader in) {
+        try {
+            int properties = ABSENT;
+            for (; in.hasMore(); in.skip()) {
+                Section section = in.section();
+                if (section == Section.APPLICATION_PROPERTIES && properties == ABSENT) {
+                    properties = in.position();
+                } else if (section == Section.DATA) {
+                    bodyAt = in.startOfLastBinary();
+                    propertiesAt = bodyAt > 0 ? properties : 0;
+                    return;
+                } else if (section != Section.PROPERTIES) {
+                    return;
+                }
+            }
+        } catch (MalformedEventException reportedWhenItIsRead) {
+            bodyAt = 0;
+        }
     }
 
     /** Copies an event out of a buffer. What was only about its delivery is left behind, as that can be a third of it. */
@@ -114,10 +140,10 @@ public final class WireEvent {
     }
 
     public Optional<String> partitionKey() {
-        return Optional.ofNullable(annotation(PARTITION_KEY))
-                .map(AmqpReader::value)
-                .map(WireEvent::text)
-                .filter(key -> !key.isEmpty());
+        AmqpReader in = annotation(PARTITION_KEY);
+        Object value = in == null ? null : in.stringOrValue();
+        String key = value == null ? "" : text(value);
+        return key.isEmpty() ? Optional.empty() : Optional.of(key);
     }
 
     /** Where the partition ended when the hub sent this, as far as the hub said. */
@@ -127,14 +153,17 @@ public final class WireEvent {
 
     /** The data sections joined, or an AMQP value that is text or binary. Each call gives a new array. */
     public byte[] body() {
-        AmqpReader in = new AmqpReader(bytes, contentAt);
-        byte[] data = in.findSection(Section.DATA) ? in.binaryOrNull() : null;
-        if (data != null && !in.hasMore()) {
-            return data;
+        if (hasPlainBody()) {
+            return Arrays.copyOfRange(bytes, bodyAt, bytes.length);
         }
         ByteArrayOutputStream joined = new ByteArrayOutputStream();
         bodyParts().forEach(joined::writeBytes);
         return joined.toByteArray();
+    }
+
+    /** Whether {@link #body} cannot throw. */
+    public boolean hasPlainBody() {
+        return bodyAt > 0;
     }
 
     /** The body's sections one by one, which in a batch are whole events. */
@@ -155,8 +184,9 @@ public final class WireEvent {
 
     /** One property, without reading the others. */
     public @Nullable Object property(byte[] name) {
-        AmqpReader in = new AmqpReader(bytes, contentAt);
-        return in.findSection(Section.APPLICATION_PROPERTIES) && in.findInMap(name) ? in.value() : null;
+        int at = propertiesAt == 0 ? locate(Section.APPLICATION_PROPERTIES) : propertiesAt;
+        AmqpReader in = new AmqpReader(bytes, at);
+        return at != ABSENT && in.findInMap(name) ? in.value() : null;
     }
 
     /** The same if it is text. Null if the event is malformed. */

@@ -11,6 +11,7 @@ import io.vertx.core.http.WebSocketConnectOptions;
 import io.vertx.core.net.ClientOptionsBase;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
+import io.vertx.core.net.OpenSSLEngineOptions;
 import io.vertx.core.net.ProxyOptions;
 import io.vertx.core.net.TrustOptions;
 import java.util.concurrent.TimeUnit;
@@ -45,6 +46,10 @@ final class Dialer {
 
     private static <T extends ClientOptionsBase> T secured(T options, ConnectionString namespace, Network network) {
         options.setConnectTimeout(CONNECT_TIMEOUT_MILLIS).setSsl(!namespace.emulator());
+        // BoringSSL decrypts in a fraction of the JDK's time. Netty has it for Linux with glibc, macOS and Windows.
+        if (options.isSsl() && OpenSSLEngineOptions.isAvailable()) {
+            options.setSslEngineOptions(new OpenSSLEngineOptions());
+        }
         network.trust().ifPresent(trust -> options.setTrustOptions(TrustOptions.wrap(trust)));
         network.proxy().ifPresent(proxy -> {
             ProxyOptions via = new ProxyOptions().setHost(proxy.host()).setPort(proxy.port());

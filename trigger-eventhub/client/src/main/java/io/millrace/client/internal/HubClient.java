@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ public final class HubClient {
 
     public static final int READS_AT_ONCE = 2 * READS_PER_SECOND;
 
+    /** On some tiers a hub can be given more partitions, which moves its keys. */
+    private static final Duration PARTITIONS_TRUSTED_FOR = Duration.ofSeconds(10);
+
     private static final Duration THROTTLING_WAIT = Duration.ofSeconds(4);
 
     private final EventLoop loop;
@@ -46,7 +50,20 @@ public final class HubClient {
     /** A send that gets no answer ends its connection, which must not cost every receiver its link. */
     private final Reconnecting sending = new Reconnecting();
 
+    private final KeyEvidence evidence;
+    private final Map<String, KnownPartitions> partitions = new ConcurrentHashMap<>();
+
+    private final Map<String, Long> partitionsAskedAt = new HashMap<>();
+
+    private record KnownPartitions(List<String> ids, long readAt) {}
+
     public HubClient(EventLoop loop, ConnectionString namespace, ClientOptions options) {
+        this(loop, namespace, options, new KeyEvidence());
+    }
+
+    /** All clients of one namespace may share the {@code evidence}. */
+    public HubClient(EventLoop loop, ConnectionString namespace, ClientOptions options, KeyEvidence evidence) {
+        this.evidence = evidence;
         this.loop = loop;
         this.namespace = namespace;
         this.options = options;
@@ -76,9 +93,25 @@ public final class HubClient {
     }
 
     public CompletableFuture<HubProperties> hub(String hub) {
-        return read(hub, Map.of("type", Wire.HUB_TYPE))
-                .thenApply(reply -> new HubProperties(
-                        time(reply, "created_at"), List.of(field(reply, "partition_ids", String[].class))));
+        return read(hub, Map.of("type", Wire.HUB_TYPE)).thenApply(reply -> {
+            List<String> ids = List.of(field(reply, "partition_ids", String[].class));
+            partitions.put(hub, new KnownPartitions(ids, loop.nanoTime()));
+            return new HubProperties(time(reply, "created_at"), ids);
+        });
+    }
+
+    /** A hub's partitions, if a sender can tell which of them the service would put a key in; or else none. Call it on the loop. */
+    public List<String> partitionsForKeys(String hub) {
+        if (!evidence.holds()) {
+            return List.of();
+        }
+        KnownPartitions known = partitions.get(hub);
+        Long asked = partitionsAskedAt.get(hub);
+        if (asked == null || loop.hasElapsed(PARTITIONS_TRUSTED_FOR.dividedBy(2), asked)) {
+            partitionsAskedAt.put(hub, loop.nanoTime());
+            hub(hub);
+        }
+        return known == null || loop.hasElapsed(PARTITIONS_TRUSTED_FOR, known.readAt()) ? List.of() : known.ids();
     }
 
     public CompletableFuture<PartitionProperties> partition(String hub, String partition) {
@@ -103,7 +136,16 @@ public final class HubClient {
 
     /** Call it on the loop. The listener hears nothing before this returns. */
     public Subscription subscribe(Subscription.Request request, Subscription.Listener listener) {
-        PartitionReceiver receiver = new PartitionReceiver(request, options.name(), listener);
+        PartitionReceiver receiver = new PartitionReceiver(request, options.name(), listener, events -> {
+            KnownPartitions known = evidence.holds() ? null : partitions.get(request.hub());
+            if (known != null) {
+                evidence.observe(
+                        request.hub(),
+                        known.ids().indexOf(request.partition()),
+                        known.ids().size(),
+                        events);
+            }
+        });
         reading.authorized(request.hub(), request.address())
                 .whenCompleteAsync(
                         (open, failure) -> {

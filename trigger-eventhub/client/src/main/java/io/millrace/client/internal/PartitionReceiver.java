@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.UnknownDescribedType;
 import org.apache.qpid.proton.amqp.transport.SenderSettleMode;
@@ -22,6 +23,7 @@ final class PartitionReceiver implements Subscription, LinkOwner {
     private final String name;
     private final long leastSequenceNumber;
     private final Listener listener;
+    private final Consumer<List<WireEvent>> observer;
     private @Nullable HubConnection connection;
     private @Nullable Receiver link;
     private @Nullable DirectLink direct;
@@ -29,7 +31,8 @@ final class PartitionReceiver implements Subscription, LinkOwner {
     private int creditBeforeAttach;
     private boolean closed;
 
-    PartitionReceiver(Request request, String name, Listener listener) {
+    PartitionReceiver(Request request, String name, Listener listener, Consumer<List<WireEvent>> observer) {
+        this.observer = observer;
         this.request = request;
         this.name = name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH));
         this.leastSequenceNumber = request.start().annotation().equals(Wire.SEQUENCE_NUMBER)
@@ -100,6 +103,7 @@ final class PartitionReceiver implements Subscription, LinkOwner {
         if (!arrived.isEmpty()) {
             List<WireEvent> batch = arrived;
             arrived = new ArrayList<>(batch.size());
+            observer.accept(batch);
             listener.received(batch);
         }
     }

@@ -38,6 +38,11 @@ public record HubEvent(String hub, String partition, WireEvent wire) implements 
         return wire.body();
     }
 
+    @Override
+    public boolean hasPlainBody() {
+        return wire.hasPlainBody();
+    }
+
     /** A recreated hub uses the same numbers again, but at later times. */
     @Override
     public String id() {

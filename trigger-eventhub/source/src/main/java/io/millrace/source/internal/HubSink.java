@@ -1,7 +1,6 @@
 package io.millrace.source.internal;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.amqp.internal.HubException;
@@ -12,7 +11,6 @@ import io.millrace.common.internal.Failures;
 import io.millrace.engine.internal.lane.Effect.Answer;
 import io.millrace.host.internal.trigger.NumberedSink;
 import io.millrace.spi.Payload;
-import io.millrace.spi.Sink;
 import io.millrace.spi.Sink.Unwritable;
 import io.millrace.state.internal.cells.BytesIn;
 import io.millrace.state.internal.cells.BytesOut;
@@ -24,17 +22,27 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A hub that outputs go to. Those with one key keep their order. */
 public record HubSink(HubClient client, String hub) implements NumberedSink<HubSink.Item> {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    /** An event as it is sent. One that is numbered has a {@code partition}, and the hub chooses for any other. */
-    @SuppressWarnings("ArrayRecordComponent")
+    /** Keys share so many routes, by their hash. That keeps each key's order, whether its events are then batched by key or by partition. */
+    private static final int ROUTES_FOR_KEYS = 16;
+
+    /**
+     * An event as it is sent.
+     *
+     * @param partition null unless it is numbered
+     * @param slot of its key, or -1 if it has a partition or no key
+     */
     public record Item(
-            @Nullable String key, byte[] event, @Nullable String partition) {}
+            @Nullable String key, byte[] event, @Nullable String partition, int slot) {
+        public Item(@Nullable String key, byte[] event, @Nullable String partition) {
+            this(key, event, partition, key == null || partition != null ? -1 : KeyHash.slot(key));
+        }
+    }
 
     /** Call it inside the function's call. It throws for an event that the hub could never take, so that none of the call's outputs is sent. */
     public Item item(@Nullable String key, Payload payload, Map<String, ?> properties) {
@@ -106,7 +114,9 @@ public record HubSink(HubClient client, String hub) implements NumberedSink<HubS
 
     @Override
     public Object route(Item item) {
-        return item.partition() == null ? requireNonNullElse(item.key(), "") : List.of(item.partition());
+        return item.slot() < 0
+                ? requireNonNullElse(item.partition(), "")
+                : (Object) (item.slot() * ROUTES_FOR_KEYS / KeyHash.SLOTS);
     }
 
     @Override
@@ -116,38 +126,12 @@ public record HubSink(HubClient client, String hub) implements NumberedSink<HubS
 
     @Override
     public CompletableFuture<List<Answer>> write(List<Item> items) {
-        Item first = items.getFirst();
-        List<byte[]> events = items.stream().map(Item::event).toList();
-        return (first.partition() == null
-                        ? client.send(hub, first.key(), events)
-                        : client.sendToPartition(hub, first.partition(), events))
-                .thenApply(sent -> Sink.forAll(items, Answer.WRITTEN))
-                .exceptionallyCompose(failure -> {
-                    if (!HubException.isAboutTheMessage(failure)) {
-                        // Even a wrong key or a missing hub is worth waiting out: an operator can mend it, and no
-                        // output is lost.
-                        return completedFuture(Sink.forAll(items, new Answer.Failed(failure)));
-                    }
-                    return items.size() == 1
-                            ? completedFuture(List.of(new Answer.Refused(Failures.message(failure))))
-                            : writeInHalves(items);
-                });
+        return client.loop().submit(() -> new HubWrite(this, items).send());
     }
 
     @Override
     public String toString() {
         return "the hub '" + hub + "'";
-    }
-
-    /** A hub refuses a batch as a whole, and does not say for which event. */
-    private CompletableFuture<List<Answer>> writeInHalves(List<Item> items) {
-        List<Item> second = items.subList(items.size() / 2, items.size());
-        return write(items.subList(0, items.size() / 2))
-                .thenCompose(first -> (first.getLast() instanceof Answer.Failed failed
-                                ? completedFuture(Sink.forAll(second, failed))
-                                : write(second))
-                        .thenApply(rest ->
-                                Stream.concat(first.stream(), rest.stream()).toList()));
     }
 
     /** A number says who sent one event, and would make a reader drop any other that had it. */

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.logging.Level;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,13 +19,27 @@ import java.util.stream.Stream;
 public record FunctionApp(Settings app) implements Settings {
     public static final String STORAGE = "AzureWebJobsStorage";
 
+    /** The setting that holds the time zone of schedules. */
+    public static final String TIME_ZONE = "millrace.azure-time-zone";
+
     private static final String NAMES = "AZURE_FUNCTION_NAME_";
+    private static final String TRIGGERS = "AZURE_FUNCTION_TRIGGER_";
     private static final String CONNECTIONS = "millrace.connections.";
     private static final Pattern OF_A_FUNCTION = Pattern.compile("millrace\\.functions\\.([a-z0-9-]+)\\.(.+)");
 
     /** The setting that holds the name in a function's {@code @FunctionName}. */
     public static String nameSetting(String function) {
         return NAMES + Settings.variable(function);
+    }
+
+    /** The setting that holds the kind of a function's trigger. */
+    public static String triggerSetting(String function) {
+        return TRIGGERS + Settings.variable(function);
+    }
+
+    /** The name that an app which runs from its folder has been given, if any. */
+    public static Optional<String> name(Settings settings) {
+        return settings.get("WEBSITE_SITE_NAME");
     }
 
     public static boolean isNameSetting(String setting) {
@@ -43,6 +58,18 @@ public record FunctionApp(Settings app) implements Settings {
                 host(HostJson.HUBS + "transportType")
                         .map(type -> type.equalsIgnoreCase("amqpWebSockets") ? "websockets" : "tcp");
             case "millrace.proxy" -> host(HostJson.HUBS + "webProxy");
+            case TIME_ZONE ->
+                app.get("WEBSITE_TIME_ZONE").or(() -> app.get("TZ")).map(zone -> zone.replaceFirst("^:", ""));
+            case "millrace.http.route-prefix" -> host(HostJson.ROUTE_PREFIX);
+            case "millrace.queue.encoding" -> host(HostJson.QUEUES + "messageEncoding");
+            case "millrace.queue.batch-size" -> host(HostJson.QUEUES + "batchSize");
+            case "millrace.queue.refill-at" ->
+                // With one at a time, Azure takes no more until that has ended.
+                host(HostJson.QUEUES + "newBatchThreshold")
+                        .or(() -> host(HostJson.QUEUES + "batchSize")
+                                .filter("1"::equals)
+                                .map(one -> "0"));
+            case "millrace.queue.max-poll-interval" -> span(HostJson.QUEUES + "maxPollingInterval");
             default -> {
                 Matcher tuning = OF_A_FUNCTION.matcher(name);
                 yield name.startsWith(CONNECTIONS)
@@ -50,6 +77,9 @@ public record FunctionApp(Settings app) implements Settings {
                         : tuning.matches()
                                 ? app.get(nameSetting(tuning.group(1)))
                                         .flatMap(function -> tuning(function, tuning.group(2)))
+                                        .or(() -> app.get(triggerSetting(tuning.group(1)))
+                                                .filter("queue"::equals)
+                                                .flatMap(queue -> ofAQueue(tuning.group(2))))
                                 : Optional.empty();
             }
         };
@@ -65,9 +95,32 @@ public record FunctionApp(Settings app) implements Settings {
                         .toList();
     }
 
+    /** Whether a setting switches a function off, by the name in its {@code @FunctionName}. */
+    public boolean isDisabled(String function) {
+        return tuning(function, "enabled").filter("false"::equals).isPresent();
+    }
+
+    /** The level of the logger that a function gets, by the most specific of host.json's categories. */
+    public Optional<Level> logLevel(String function) {
+        return Stream.of("Function." + function + ".User", "Function." + function, "Function", "default")
+                .flatMap(category -> host(HostJson.LEVELS + category).stream())
+                .findFirst()
+                .map(level -> switch (level.strip().toLowerCase(Locale.ROOT)) {
+                    case "trace" -> Level.ALL;
+                    case "debug" -> Level.FINER;
+                    case "information" -> Level.INFO;
+                    case "warning" -> Level.WARNING;
+                    case "error" -> Level.SEVERE;
+                    case "critical", "none" -> Level.OFF;
+                    default ->
+                        throw new IllegalArgumentException("host.json has the log level '" + level
+                                + "'. Use Trace, Debug, Information, Warning, Error, Critical or None.");
+                });
+    }
+
     /** A key of host.json, with {@code :} between its names. */
     public Optional<String> host(String key) {
-        return setting(HostJson.PREFIX + ":" + key);
+        return setting(HostJson.PREFIX + ":" + key).or(() -> app.get(Settings.variable(HostJson.variable(key))));
     }
 
     private Optional<String> tuning(String function, String key) {
@@ -95,6 +148,18 @@ public record FunctionApp(Settings app) implements Settings {
             case "start" -> host(HostJson.HUBS + "initialOffsetOptions:type").map(this::start);
             default -> Optional.empty();
         };
+    }
+
+    private Optional<String> ofAQueue(String key) {
+        return switch (key) {
+            case "retry.max-attempts" -> host(HostJson.QUEUES + "maxDequeueCount");
+            case "retry.delay", "retry.max-delay" -> span(HostJson.QUEUES + "visibilityTimeout");
+            default -> Optional.empty();
+        };
+    }
+
+    private Optional<String> span(String key) {
+        return host(key).map(text -> TimeSpans.asSetting(key, text));
     }
 
     private String start(String type) {
@@ -134,6 +199,7 @@ public record FunctionApp(Settings app) implements Settings {
                         .map(account -> "https://%s.blob.%s"
                                 .formatted(account, part.apply("endpointSuffix").orElse("core.windows.net"))))
                 .or(() -> part.apply("serviceUri"))
+                .or(() -> part.apply("accountEndpoint"))
                 .or(() -> part.apply("queueServiceUri"))
                 .map(address -> address
                         + field.apply("queueServiceUri", "QueueEndpoint")

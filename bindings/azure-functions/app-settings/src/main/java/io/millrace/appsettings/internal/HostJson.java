@@ -10,21 +10,29 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * An app's host.json, read at build time.
+ * An app's host.json, as it is read once, at a build or a start.
  *
  * @param settings the keys that have an effect here, named as the variables that would override them
  * @param functions the only ones that are to run, or empty for all
- * @param ignored the other keys
+ *
  */
-public record HostJson(Map<String, String> settings, List<String> functions, List<String> ignored) {
-    public static final HostJson NONE = new HostJson(Map.of(), List.of(), List.of());
+public record HostJson(Map<String, String> settings, List<String> functions) {
+    public static final HostJson NONE = new HostJson(Map.of(), List.of());
+    /** The setting that lists the other keys. */
+    public static final String IGNORED = "AZURE_HOST_JSON_IGNORED";
+
     public static final String FILE = "host.json";
 
     static final String PREFIX = "AzureFunctionsJobHost";
     static final String HUBS = "extensions:eventHubs:";
+    static final String QUEUES = "extensions:queues:";
+    static final String LEVELS = "logging:logLevel:";
+    static final String ROUTE_PREFIX = "extensions:http:routePrefix";
 
     private static final Pattern USED = Pattern.compile(
-            "(?i)functionTimeout|extensions:queues:messageEncoding|" + HUBS
+            "(?i)functionTimeout|" + ROUTE_PREFIX + "|" + LEVELS + ".*|" + QUEUES
+                    + "(messageEncoding|batchSize|newBatchThreshold|maxDequeueCount|maxPollingInterval|visibilityTimeout)|"
+                    + HUBS
                     + "(maxEventBatchSize|eventProcessorOptions:maxBatchSize|minEventBatchSize|maxWaitTime|initialOffsetOptions:(type|enqueuedTimeUtc)|enableCheckpointing|transportType|webProxy)");
 
     public static HostJson read(Path file) throws IOException {
@@ -39,12 +47,17 @@ public record HostJson(Map<String, String> settings, List<String> functions, Lis
                         file
                                 + " has a proxy's password, which the build would copy into the app. Set MILLRACE_PROXY instead.");
             } else if (USED.matcher(key).matches()) {
-                settings.put(Settings.variable(variable(key)), value);
-            } else if (!key.matches("(?i)version|\\$schema")) {
+                // A blank setting counts as absent, but a blank prefix means none.
+                settings.put(
+                        Settings.variable(variable(key)), key.equalsIgnoreCase(ROUTE_PREFIX) ? "/" + value : value);
+            } else if (!key.matches("(?i)version|\\$schema|extensionBundle:.*")) {
                 ignored.add(key);
             }
         });
-        return new HostJson(settings, functions, ignored);
+        if (!ignored.isEmpty()) {
+            settings.put(IGNORED, String.join(", ", ignored).replace("$", ""));
+        }
+        return new HostJson(settings, functions);
     }
 
     /** Whether an environment variable overrides a key of host.json that has no effect here. */

@@ -58,7 +58,7 @@ class FunctionAppTest {
                 .or(built));
 
         assertThat(host.functions()).containsExactly("A");
-        assertThat(host.ignored()).containsExactly("extensions:eventhubs:prefetchCount");
+        assertThat(host.settings()).containsEntry(HostJson.IGNORED, "extensions:eventhubs:prefetchCount");
         assertThat(Stream.of("timeout", "batch.max-size", "start", "batch.max-wait", "enabled")
                         .map(key -> plain.get("millrace.functions.do-it." + key).orElse("-")))
                 .containsExactly("86401500ms", "7", "2026-01-31T08:00:00Z", "-", "-");

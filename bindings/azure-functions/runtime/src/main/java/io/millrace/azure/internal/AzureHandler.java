@@ -5,6 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.microsoft.azure.functions.OutputBinding;
+import io.millrace.api.Ordering;
+import io.millrace.cosmos.internal.Container;
 import io.millrace.engine.internal.call.Call;
 import io.millrace.engine.internal.call.Handler;
 import io.millrace.engine.internal.call.Incoming;
@@ -48,26 +50,26 @@ final class AzureHandler implements Handler {
     private final Method method;
     private final Callable<@Nullable Object> instances;
     private final int triggerIndex;
-    private final Bodies bodies;
+    private final TriggerParameter trigger;
     private final Map<Integer, Input> inputs;
     private final Map<Integer, Targets.Destination> outputs;
     private final CallContext.Shared function;
 
-    /** By partition, which has one call at a time. */
+    /** By partition, which has one call at a time, as a timer has. */
     private final Map<String, Throwable> lastFailures = new ConcurrentHashMap<>();
 
     AzureHandler(
             Method method,
             Callable<@Nullable Object> instances,
             int triggerIndex,
-            Bodies bodies,
+            TriggerParameter trigger,
             Map<Integer, Input> inputs,
             Map<Integer, Targets.Destination> outputs,
             CallContext.Shared function) {
         this.method = method;
         this.instances = instances;
         this.triggerIndex = triggerIndex;
-        this.bodies = bodies;
+        this.trigger = trigger;
         this.inputs = inputs;
         this.outputs = outputs;
         this.function = function;
@@ -75,14 +77,15 @@ final class AzureHandler implements Handler {
 
     @Override
     public CompletionStage<?> handle(Call call) throws Exception {
-        Bodies.Read read = bodies.read(call);
+
+        TriggerParameter.Read read = trigger.read(call);
         if (read.events().isEmpty()) {
             return DONE;
         }
         Incoming first = read.events().getFirst();
         try {
             @Nullable Object[] arguments = arguments(call, read, lastFailures.remove(first.partition()));
-            Object result = method.invoke(instances.call(), arguments);
+            Object result = invoke(arguments);
             for (var output : outputs.entrySet()) {
                 Object value = output.getKey() == FunctionDescription.RESULT
                         ? result
@@ -95,14 +98,20 @@ final class AzureHandler implements Handler {
             return DONE;
         } catch (InvocationTargetException wrapped) {
             Throwable thrown = requireNonNull(wrapped.getCause());
-            lastFailures.put(first.partition(), thrown);
+            if (function.wiring().function().ordering() == Ordering.PARTITION) {
+                lastFailures.put(first.partition(), thrown);
+            }
             return failedFuture(thrown);
-        } catch (StorageErrors.Outage outage) {
+        } catch (StorageErrors.Outage | Container.Unavailable outage) {
             throw new Inlet.Unavailable(outage);
         }
     }
 
-    private @Nullable Object[] arguments(Call call, Bodies.Read read, @Nullable Throwable lastFailure)
+    private @Nullable Object invoke(@Nullable Object[] arguments) throws Exception {
+        return AppThread.call(function.loader(), () -> method.invoke(instances.call(), arguments));
+    }
+
+    private @Nullable Object[] arguments(Call call, TriggerParameter.Read read, @Nullable Throwable lastFailure)
             throws IOException {
         @Nullable Object[] arguments = new Object[method.getParameterCount()];
         for (int i = 0; i < arguments.length; i++) {

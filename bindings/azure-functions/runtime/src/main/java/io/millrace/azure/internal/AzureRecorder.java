@@ -8,15 +8,14 @@ import io.millrace.common.internal.Failures;
 import io.millrace.functions.internal.AppSettings;
 import io.quarkus.runtime.annotations.Recorder;
 import java.lang.System.Logger.Level;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** Says once, at start, what an app's configuration asks for in vain. */
 @Recorder
 public class AzureRecorder {
-    public void nameIgnoredKeys(List<String> ofHostJson) {
+    public void nameIgnoredKeys() {
         String keys = Stream.of(
-                        ofHostJson.stream(),
+                        AppSettings.CURRENT.get(HostJson.IGNORED).stream(),
                         new FunctionApp(AppSettings.CURRENT).idleKeys().stream(),
                         System.getenv().keySet().stream().filter(HostJson::overridesInVain))
                 .flatMap(some -> some)

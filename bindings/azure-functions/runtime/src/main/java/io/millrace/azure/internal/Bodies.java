@@ -15,20 +15,20 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a trigger's argument of its events' bodies. */
-final class Bodies {
-    /** The events whose bodies could be read, and the argument for them. */
-    record Read(List<Incoming> events, @Nullable Object argument) {}
+final class Bodies implements TriggerParameter {
 
     interface Reader {
         @Nullable
         Object read(byte[] body);
     }
 
+    private final AppJson json;
     private final Shape shape;
     private final boolean many;
     private final Reader reader;
 
-    Bodies(Type parameter, boolean many, String dataType) {
+    Bodies(AppJson json, Type parameter, boolean many, String dataType) {
+        this.json = json;
         this.shape = Shape.of(parameter);
         this.many = many;
         Type each = many ? shape.element().orElse(JsonElement.class) : shape.type();
@@ -38,15 +38,15 @@ final class Bodies {
             reader =
                     body -> Json.strictly(text(body)).map(JsonElement::toString).orElseGet(() -> text(body));
         } else {
-            reader = reader(each);
+            reader = reader(json, each);
         }
     }
 
     /** How one body or blob becomes a type. An empty one becomes the type's empty value. */
-    static Reader reader(Type type) {
+    static Reader reader(AppJson json, Type type) {
         Shape shape = Shape.of(type);
         if (shape.optional()) {
-            Reader inner = reader(shape.type());
+            Reader inner = reader(json, shape.type());
             return body -> shape.wrap(body.length == 0 ? null : inner.read(body));
         }
         if (type == byte[].class) {
@@ -65,11 +65,12 @@ final class Bodies {
                 : raw.isPrimitive() || Number.class.isAssignableFrom(raw)
                         ? "0"
                         : raw.isArray() || Iterable.class.isAssignableFrom(raw) ? "[]" : "{}";
-        return body -> Json.GSON.fromJson(text(body).isBlank() ? empty : text(body), type);
+        return body -> json.read(text(body).isBlank() ? empty : text(body), type);
     }
 
     /** A body that cannot be read is rejected, and left out. */
-    Read read(Call call) {
+    @Override
+    public Read read(Call call) {
         List<Incoming> events = new ArrayList<>(call.events().size());
         List<@Nullable Object> values = new ArrayList<>(call.events().size());
         for (Incoming event : call.events()) {
@@ -92,7 +93,7 @@ final class Bodies {
             return shape.of(values);
         }
         String array = values.stream().map(String::valueOf).collect(joining(",", "[", "]"));
-        return shape.type() == String.class ? array : Json.GSON.fromJson(array, shape.type());
+        return shape.type() == String.class ? array : json.read(array, shape.type());
     }
 
     private static JsonElement asJson(String text) {

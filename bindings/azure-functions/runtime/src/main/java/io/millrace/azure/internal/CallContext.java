@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The context of one call. Few functions ask for much of it, so each part is made when it is asked for. */
 final class CallContext implements ExecutionContext, RetryContext, TraceContext {
     /** What all calls of a function share. */
-    record Shared(String name, Logger logger, int maxRetries, Wiring wiring) {}
+    record Shared(String name, Logger logger, int maxRetries, ClassLoader loader, Wiring wiring) {}
 
     private final Shared function;
     private final Call call;

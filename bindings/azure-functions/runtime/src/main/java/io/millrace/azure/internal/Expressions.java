@@ -2,12 +2,15 @@ package io.millrace.azure.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.azure.internal.http.BadRequest;
+import io.millrace.azure.internal.http.HttpEvent;
 import io.millrace.blob.internal.Template;
 import io.millrace.engine.internal.call.Incoming;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,23 +29,36 @@ public record Expressions(String function, TriggerMetadata metadata) {
 
     /** As in Azure, a value from an event may name a folder below the path's. One that could lead elsewhere is escaped. */
     String expand(Template template, Incoming event) {
-        return template.expand(expression -> {
-            Matcher time = TIME.matcher(expression);
-            if (time.matches()) {
-                return format(
-                        requireNonNullElse(time.group(1), "yyyy-MM-ddTHH-mm-ssZ"), ZonedDateTime.now(ZoneOffset.UTC));
-            }
-            return switch (expression.toLowerCase(Locale.ROOT)) {
-                case "rand-guid", "rand-guid:d", "sys.randguid" ->
-                    UUID.randomUUID().toString();
-                case "rand-guid:n" -> UUID.randomUUID().toString().replace("-", "");
-                case "sys.methodname" -> function;
-                default ->
-                    Template.escapeUnlessPlain(metadata.lookUp(expression, event)
-                            .orElseThrow(() -> new IllegalArgumentException(
-                                    "{" + expression + "} has no value in this event's metadata or body.")));
-            };
+        return template.expand(expression ->
+                builtIn(expression).orElseGet(() -> Template.escapeUnlessPlain(value(expression, event))));
+    }
+
+    /** For a text that is no path, such as a document's id. */
+    String fill(Template template, Incoming event) {
+        return template.expand(expression -> value(expression, event));
+    }
+
+    String value(String expression, Incoming event) {
+        return builtIn(expression).or(() -> metadata.lookUp(expression, event)).orElseThrow(() -> {
+            String message = "{" + expression + "} has no value in this "
+                    + (event instanceof HttpEvent ? "request." : "event's metadata or body.");
+            return event instanceof HttpEvent ? new BadRequest(message, null) : new IllegalArgumentException(message);
         });
+    }
+
+    private Optional<String> builtIn(String expression) {
+        Matcher time = TIME.matcher(expression);
+        if (time.matches()) {
+            return Optional.of(format(
+                    requireNonNullElse(time.group(1), "yyyy-MM-ddTHH-mm-ssZ"), ZonedDateTime.now(ZoneOffset.UTC)));
+        }
+        return switch (expression.toLowerCase(Locale.ROOT)) {
+            case "rand-guid", "rand-guid:d", "sys.randguid" ->
+                Optional.of(UUID.randomUUID().toString());
+            case "rand-guid:n" -> Optional.of(UUID.randomUUID().toString().replace("-", ""));
+            case "sys.methodname" -> Optional.of(function);
+            default -> Optional.empty();
+        };
     }
 
     /** By .NET's custom patterns, in which any other letter stands for itself. */

@@ -5,6 +5,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +53,9 @@ record Shape(boolean optional, Type type, Class<?> raw, Optional<Type> element) 
         return array;
     }
 
-    private static Type argument(Type type) {
-        return type instanceof ParameterizedType generic ? generic.getActualTypeArguments()[0] : Object.class;
+    static Type argument(Type type) {
+        Type argument = type instanceof ParameterizedType generic ? generic.getActualTypeArguments()[0] : Object.class;
+        // Kotlin's List<T> is Java's List<? extends T>.
+        return argument instanceof WildcardType wildcard ? wildcard.getUpperBounds()[0] : argument;
     }
 }

@@ -7,8 +7,11 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import io.millrace.azure.internal.http.HttpEvent;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.trigger.Trigger;
 import java.lang.reflect.Type;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -38,13 +41,20 @@ public final class TriggerMetadata {
 
     public static final List<String> OF_THE_PARTITION = List.of("PartitionContext", "TriggerPartitionContext");
 
+    public static final List<String> OF_A_MESSAGE = List.of(
+            "QueueTrigger", "Id", "DequeueCount", "InsertionTime", "ExpirationTime", "NextVisibleTime", "PopReceipt");
+
     private static final DateTimeFormatter TIME = DateTimeFormatter.ISO_LOCAL_DATE_TIME.withZone(ZoneOffset.UTC);
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}");
 
+    private final Json json;
     private final Group group;
+    private final boolean ofAHub;
 
-    TriggerMetadata(Group group) {
-        this.group = group;
+    TriggerMetadata(Json json, Trigger trigger) {
+        this.json = json;
+        this.group = trigger.group();
+        this.ofAHub = trigger instanceof PartitionedLog;
     }
 
     /** Gives a parameter's value for a call's events. */
@@ -58,7 +68,7 @@ public final class TriggerMetadata {
             List<@Nullable Object> values = new ArrayList<>(events.size());
             events.forEach(event -> values.add(value(ofEach, event)));
             if (shape.element().isEmpty()) {
-                return shape.wrap(convert(Json.GSON.toJsonTree(values), shape.type(), true));
+                return shape.wrap(convert(Json.tree(values), shape.type(), true));
             }
             values.replaceAll(value -> convert(value, shape.element().get(), false));
             return shape.wrap(shape.of(values));
@@ -68,11 +78,13 @@ public final class TriggerMetadata {
     /** Follows {@code a.b} from a piece of metadata, or else from the body. Letter case makes no difference here, as in Azure. */
     Optional<String> lookUp(String expression, Incoming event) {
         List<String> names = List.of(expression.split("\\.", -1));
-        Optional<String> known = Stream.concat(OF_AN_EVENT.stream(), OF_THE_PARTITION.stream())
+        Optional<String> known = (ofAHub
+                        ? Stream.concat(OF_AN_EVENT.stream(), OF_THE_PARTITION.stream())
+                        : names(event))
                 .filter(names.getFirst()::equalsIgnoreCase)
                 .findFirst();
         Optional<JsonElement> found =
-                known.isPresent() ? Optional.of(Json.GSON.toJsonTree(value(known.get(), event))) : body(event);
+                known.isPresent() ? Optional.of(Json.tree(value(known.get(), event))) : body(event);
         for (String name : names.subList(known.isPresent() ? 1 : 0, names.size())) {
             found = found.filter(JsonElement::isJsonObject)
                     .flatMap(object -> Optional.ofNullable(
@@ -87,6 +99,27 @@ public final class TriggerMetadata {
 
     /** A {@code Long}, a {@code String}, null, or what Azure passes on as JSON. */
     private @Nullable Object value(String name, Incoming event) {
+        return ofAHub ? ofAnEvent(name, event) : ofAMessageOrRequest(name, event);
+    }
+
+    private static Stream<String> names(Incoming event) {
+        return Stream.concat(
+                event.systemProperties().keySet().stream(),
+                Stream.of("QueueTrigger").filter(unused -> !(event instanceof HttpEvent)));
+    }
+
+    /** What a request lacks is null, as an optional part of its route may be. */
+    private static @Nullable Object ofAMessageOrRequest(String name, Incoming event) {
+        Object value = event.systemProperties().get(name);
+        if (value != null) {
+            return value instanceof String || value instanceof Long ? value : element(value);
+        } else if (event instanceof HttpEvent) {
+            return member(name, event).orElse(null);
+        }
+        return name.equals("QueueTrigger") ? new String(event.body(), UTF_8) : memberOfTheBody(name, event);
+    }
+
+    private @Nullable Object ofAnEvent(String name, Incoming event) {
         return switch (name) {
             case "SequenceNumber" -> event.sequenceNumber();
             case "Offset" -> Long.toString(numericOffset(event));
@@ -120,13 +153,18 @@ public final class TriggerMetadata {
     }
 
     private static Object memberOfTheBody(String name, Incoming event) {
-        JsonElement member = body(event)
+        return member(name, event)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "@BindingName(\"" + name + "\") is no metadata, and the body has no such member."));
+    }
+
+    private static Optional<Object> member(String name, Incoming event) {
+        return body(event)
                 .filter(JsonElement::isJsonObject)
                 .map(body -> body.getAsJsonObject().get(name))
                 .filter(found -> !found.isJsonArray() && !found.isJsonNull())
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "@BindingName(\"" + name + "\") is no metadata, and the body has no such member."));
-        return member.isJsonPrimitive() && member.getAsJsonPrimitive().isString() ? member.getAsString() : member;
+                .map(found ->
+                        found.isJsonPrimitive() && found.getAsJsonPrimitive().isString() ? found.getAsString() : found);
     }
 
     private static Optional<JsonElement> body(Incoming event) {
@@ -153,21 +191,19 @@ public final class TriggerMetadata {
             case Map<?, ?> map -> tree(map);
             case List<?> list ->
                 list.stream().map(TriggerMetadata::element).collect(JsonArray::new, JsonArray::add, JsonArray::addAll);
-            default -> Json.GSON.toJsonTree(value);
+            default -> Json.tree(value);
         };
     }
 
     /** A {@code String} that is the whole parameter gets JSON as its text, quotes and all. */
-    private static @Nullable Object convert(@Nullable Object value, Type type, boolean whole) {
-        if (value instanceof JsonElement json) {
-            return type == String.class && (whole || !json.isJsonPrimitive())
-                    ? json.toString()
-                    : Json.GSON.fromJson(json, type);
+    private @Nullable Object convert(@Nullable Object value, Type type, boolean whole) {
+        if (value instanceof JsonElement tree) {
+            return type == String.class && (whole || !tree.isJsonPrimitive()) ? tree.toString() : json.read(tree, type);
         }
         boolean fits = value == null
                 || type == Object.class
                 || type == value.getClass()
                 || (type == long.class && value instanceof Long);
-        return fits ? value : Json.GSON.fromJson(Json.GSON.toJsonTree(value), type);
+        return fits ? value : json.read(Json.tree(value), type);
     }
 }

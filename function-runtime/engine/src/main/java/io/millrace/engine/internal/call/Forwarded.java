@@ -23,6 +23,16 @@ public abstract class Forwarded implements Incoming {
         };
     }
 
+    /** The same event, at this try. */
+    public static Incoming atAttempt(Incoming event, int attempt) {
+        return new Forwarded(event) {
+            @Override
+            public int attempt() {
+                return attempt;
+            }
+        };
+    }
+
     public final Incoming source() {
         return source;
     }

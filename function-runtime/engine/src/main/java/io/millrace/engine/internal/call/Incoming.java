@@ -13,6 +13,11 @@ public interface Incoming extends Event<byte[]> {
         return body;
     }
 
+    /** Whether {@link #body} is known not to throw, and so can be left until a function asks for it. */
+    default boolean hasPlainBody() {
+        return false;
+    }
+
     /** One of its {@link #properties}, which may be quicker to find than all. */
     default @Nullable Object property(String name) {
         return properties().get(name);
@@ -55,5 +60,10 @@ public interface Incoming extends Event<byte[]> {
     /** What such an output says of the time of its origin. */
     default @Nullable String originTime() {
         return null;
+    }
+
+    /** Which try this is, from 1, for an event whose trigger does the counting. */
+    default int attempt() {
+        return 1;
     }
 }

@@ -5,28 +5,19 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An event that is little more than its body.
- *
- * @param attachment what the trigger wants its function's handler to have
- */
+/** An event that is little more than its body. */
 public record PlainEvent(
         String partition,
         long sequenceNumber,
         String id,
         byte[] body,
         Instant enqueuedTime,
-        Map<String, @Nullable Object> systemProperties,
-        Optional<Object> attachment)
+        Map<String, @Nullable Object> systemProperties)
         implements Incoming {
     /** For a trigger that has no partitions and no numbers. */
     public static PlainEvent of(
-            String id,
-            byte[] body,
-            Instant enqueuedTime,
-            Map<String, @Nullable Object> systemProperties,
-            Optional<Object> attachment) {
-        return new PlainEvent("", -1, id, body, enqueuedTime, systemProperties, attachment);
+            String id, byte[] body, Instant enqueuedTime, Map<String, @Nullable Object> systemProperties) {
+        return new PlainEvent("", -1, id, body, enqueuedTime, systemProperties);
     }
 
     @Override

@@ -1,10 +1,14 @@
 package io.millrace.engine.internal.call;
 
+import io.millrace.api.RetryAfter;
 import io.millrace.common.internal.Backoff;
 import io.millrace.common.internal.Failures;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /**
  * What the settings say about a call that fails.
@@ -37,6 +41,19 @@ public record RetryPolicy(
 
     public boolean abortsOn(Throwable failure) {
         return causedBy(failure, abortOn) && !causedBy(failure, waitOn);
+    }
+
+    /** The wait before the next try, if this failure is to use no attempt. For a trigger that retries by itself. */
+    public Optional<Duration> freeWaitAfter(Throwable failure, int tries, RandomGenerator random) {
+        return Failures.chain(failure)
+                .flatMap(cause -> cause instanceof RetryAfter asked ? Stream.of(asked.delay()) : Stream.empty())
+                .findFirst()
+                .or(() -> causedBy(failure, waitOn) ? Optional.of(backoff.after(tries, random)) : Optional.empty());
+    }
+
+    /** Whether to give up after this attempt has failed so. */
+    public boolean givesUp(Throwable failure, int attempt) {
+        return attempt >= maxAttempts || abortsOn(failure);
     }
 
     private static boolean causedBy(Throwable failure, List<Class<? extends Throwable>> types) {

@@ -168,10 +168,9 @@ public final class Lane implements Trials.Window {
         return ticked(now);
     }
 
-    /** A call's outputs are all written, or else one never can be. */
-    public List<Effect> outputsSettled(LaneCall call, @Nullable Throwable refusal) {
+    /** A call's outputs are all written, or else one never can be. Many come at once, so {@link #changed} must follow. */
+    public void outputsSettled(LaneCall call, @Nullable Throwable refusal) {
         outcomes.outputsSettled(call, refusal);
-        return changed();
     }
 
     public List<Effect> letterStored(Task task) {

@@ -68,7 +68,9 @@ public final class LaneCall implements KeyCall {
         this.tasks = tasks;
         this.laneIsStopping = laneIsStopping;
         this.lastSuccessBefore = lastSuccessBefore;
-        this.attempt = tasks.getFirst().failures() + 1;
+        this.attempt = tasks.getFirst().result == null
+                ? tasks.getFirst().failures() + 1
+                : tasks.getFirst().event().attempt();
         this.backlog =
                 tasks.getFirst().isNumbered() ? Math.max(0, lastInPartition - tasks.getLast().sequenceNumber) : 0;
         this.startedAt = now;

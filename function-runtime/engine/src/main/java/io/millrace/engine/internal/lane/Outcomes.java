@@ -110,6 +110,9 @@ final class Outcomes {
         } else {
             unsettled--;
             orders.release(call.tasks);
+            if (!call.redriven() && !(failure instanceof NotStarted)) {
+                effects.accept(new Effect.Warn("A call failed, at attempt " + call.attempt() + ".", failure, false));
+            }
             effects.accept(new Effect.Answer(requireNonNull(call.tasks.getFirst().result), Optional.empty(), failure));
         }
     }

@@ -92,8 +92,7 @@ class LaneTest {
         call.emit(SINK, "output");
         lane.ended(call, null, now);
 
-        Effect.StoreLetter letter =
-                only(Effect.StoreLetter.class, lane.outputsSettled(call, new Sink.Unwritable("No")));
+        Effect.StoreLetter letter = only(Effect.StoreLetter.class, refused(call));
         assertThat(finished()).isEqualTo(-1);
         lane.letterStored(letter.task());
 
@@ -196,5 +195,10 @@ class LaneTest {
                 .map(type::cast)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private List<Effect> refused(LaneCall call) {
+        lane.outputsSettled(call, new Sink.Unwritable("No"));
+        return lane.changed();
     }
 }

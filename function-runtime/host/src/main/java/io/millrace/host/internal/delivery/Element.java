@@ -2,6 +2,7 @@ package io.millrace.host.internal.delivery;
 
 import io.millrace.engine.internal.call.Forwarded;
 import io.millrace.engine.internal.call.Incoming;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One part of an event that was split. It has that event's position, key and properties. */
@@ -51,7 +52,7 @@ final class Element extends Forwarded {
 
     @Override
     public String part() {
-        return PART + "%06d".formatted(index);
+        return PART + String.format(Locale.ROOT, "%06d", index);
     }
 
     @Override

@@ -107,7 +107,9 @@ final class Receipts {
                     return failedFuture(failure);
                 }
             }
-            transaction.call.tookEffect();
+            if (transaction.ended) {
+                transaction.call.tookEffect();
+            }
             if (transaction.call.handledEvents().isEmpty()) {
                 settle(transaction.number);
             }

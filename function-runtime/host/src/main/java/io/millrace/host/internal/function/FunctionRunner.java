@@ -234,7 +234,7 @@ public final class FunctionRunner {
 
     private TriggerRunner runnerOfCalls(Dispatcher dispatcher) {
         return function.trigger() instanceof LeasedMessages messages
-                ? new MessageRunner(host, name(), messages, dispatcher)
+                ? new MessageRunner(host, function.policy(), messages, dispatcher)
                 : new RequestRunner(host, (Requests) function.trigger(), dispatcher);
     }
 

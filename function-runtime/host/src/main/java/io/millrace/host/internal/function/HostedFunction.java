@@ -7,6 +7,7 @@ import io.millrace.host.internal.partition.PartitionObserver;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.host.internal.trigger.Requests;
 import io.millrace.host.internal.trigger.Trigger;
 import io.millrace.state.internal.keys.Keys;
 import java.time.Duration;
@@ -93,7 +94,9 @@ public record HostedFunction(
                 group(),
                 false,
                 trigger.description().orElse(null),
-                settings.keepsRunning().orElse(null),
+                settings.keepsRunning()
+                        .or(() -> trigger instanceof Requests requests ? requests.keepsRunning() : Optional.empty())
+                        .orElse(null),
                 exactlyOnce
                         .filter(effects ->
                                 effects.state().isPresent() && !effects.memory().isOnDisk())

@@ -87,7 +87,7 @@ public record StoredState(Store store, PublishedFunction function) {
     public List<String> partitions(List<KeyRule> rules, String key) throws IOException {
         Optional<Keying> keying =
                 new StateRecords(store, function.group()).keying().map(Stored::value);
-        Incoming blank = PlainEvent.of("", new byte[0], Instant.EPOCH, Map.of(), Optional.empty());
+        Incoming blank = PlainEvent.of("", new byte[0], Instant.EPOCH, Map.of());
         Set<String> likely = rules.stream()
                 .filter(rule -> keying.filter(known -> known.rules().contains(rule.id()))
                         .isPresent())

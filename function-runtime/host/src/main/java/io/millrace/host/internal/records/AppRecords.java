@@ -197,6 +197,15 @@ public record AppRecords(Store store, String app) {
         Records.overwrite(store, liveName(WEIGHTS + function), Records.metadata(new Weights(weights)));
     }
 
+    public Optional<Stored<TimerState>> timer(String function) throws IOException {
+        return Records.get(store, ofFunction("timers", function), TimerState.class);
+    }
+
+    /** Gives the new version, or empty if the record no longer has the one given. Null means that there was no record. */
+    public Optional<String> putTimer(String function, TimerState timer, @Nullable String version) throws IOException {
+        return Records.put(store, ofFunction("timers", function), Records.metadata(timer), version);
+    }
+
     public Optional<Stored<Redrive>> redrive(String id) throws IOException {
         return Records.get(store, liveName(REDRIVE + id), Redrive.class);
     }

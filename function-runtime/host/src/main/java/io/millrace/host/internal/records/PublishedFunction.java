@@ -48,6 +48,17 @@ public record PublishedFunction(
                 .toList();
     }
 
+    public boolean readsALog() {
+        return trigger == null;
+    }
+
+    /** What calls it, as in "readings ($Default)" or "queue work". */
+    public String source() {
+        return trigger == null
+                ? group.hub() + " (" + group.name() + ")"
+                : trigger.kind() + " " + trigger.attribute("value");
+    }
+
     public List<Group> inputs() {
         return Stream.concat(Stream.of(group), joined.stream().map(Joined::group))
                 .toList();

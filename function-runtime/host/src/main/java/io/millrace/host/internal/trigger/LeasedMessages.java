@@ -37,6 +37,9 @@ public non-sealed interface LeasedMessages extends Trigger {
 
     List<Message> receive(int most) throws IOException;
 
-    /** About how many wait or are in hand. */
+    /** About how many wait or are in hand; but 0 if none could be taken now. */
     long length() throws IOException;
+
+    /** About how many have been given up on, and are kept for an operator. */
+    long givenUp() throws IOException;
 }

@@ -3,8 +3,6 @@ package io.millrace.host.internal.trigger;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.records.AppRecords;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -13,8 +11,8 @@ public non-sealed interface Requests extends Trigger {
     /** What the host does for the trigger. */
     interface Caller {
         /**
-         * Calls the function once, from any thread. It completes with the call's reply once its outputs are written, and fails
-         * with {@link NotStarted} if the function is paused or the instance is stopping.
+         * Calls the function once, from any thread. It completes on the loop with the call's reply, once its outputs are written. It fails
+         * with {@link NotStarted} if the function is paused, or if the instance is stopping or has lost its lease.
          */
         CompletableFuture<Optional<Object>> call(Incoming event);
 
@@ -22,20 +20,24 @@ public non-sealed interface Requests extends Trigger {
 
         AppRecords app();
 
-        /** This host's id among the app's members, or empty while no other need respect what it claims. */
+        /** This host's id among the app's members, or empty while it may claim nothing. */
         String leasedAs();
+
+        /** False while a call runs, even one that has been given up on and ignores its interrupt. */
+        boolean isIdle();
     }
 
-    /** Whether a call must not start on a host that may have been replaced. */
+    /** Whether a call must not run on a host that may have been replaced. */
     boolean isExclusive();
 
+    /** It may be called again after {@link #stop}. */
     void start(Caller caller);
 
-    /** Completes once the trigger has recorded how its last calls ended. */
+    /** Completes once the trigger has dealt with the ends of its last calls. */
     CompletableFuture<?> stop();
 
-    /** When the app must next have an instance, if that can be known. It blocks. */
-    default Optional<Instant> nextDue(AppRecords app, Instant now) throws IOException {
+    /** Why the app needs an instance at all times, if it does for this trigger. */
+    default Optional<String> keepsRunning() {
         return Optional.empty();
     }
 }

@@ -11,6 +11,8 @@ import io.millrace.host.internal.records.Live;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.records.Stored;
+import io.millrace.host.internal.records.TimerState;
+import io.millrace.host.internal.trigger.LeasedMessages;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.Trigger;
 import io.millrace.store.Store;
@@ -44,11 +46,14 @@ public final class AppReader {
     private static final Duration CLOCK_INTERVAL = Duration.ofMinutes(5);
 
     private final Store store;
-    private final Function<PublishedFunction, Trigger> triggers;
+    private final Function<PublishedFunction, Optional<Trigger>> triggers;
     private final Executor loop;
     private final String appName;
     /** By {@link Group#place}, since functions that read one log share what is read of it. */
     private final Map<String, LogEnds> logs = new HashMap<>();
+
+    /** By what the function's description says of its trigger. */
+    private final Map<PublishedFunction, QueueLength> queues = new HashMap<>();
 
     private AppView latest = AppView.UNKNOWN;
     private List<FunctionRecords> functions = List.of();
@@ -60,11 +65,12 @@ public final class AppReader {
     private boolean withOwnerships;
 
     /**
-     * @param triggers makes one that disturbs no host, or throws {@link IllegalStateException} or {@link IllegalArgumentException} to say why it cannot
+     * @param triggers makes one that disturbs no host, if there is anything to ask of it; or throws {@link IllegalStateException} or {@link IllegalArgumentException} to say why it cannot
      * @param loop where they are to be used
      * @param appName empty for the store's only app
      */
-    public AppReader(Store store, Function<PublishedFunction, Trigger> triggers, Executor loop, String appName) {
+    public AppReader(
+            Store store, Function<PublishedFunction, Optional<Trigger>> triggers, Executor loop, String appName) {
         this.store = store;
         this.triggers = triggers;
         this.loop = loop;
@@ -125,13 +131,16 @@ public final class AppReader {
                     .retainAll(records.function().joined().stream()
                             .map(other -> other.group().place())
                             .toList());
+            Optional<QueueLength> queue = Optional.ofNullable(queues.get(records.function()));
             views.add(records.view(
                     fleet,
                     log,
                     joined,
+                    queue.flatMap(QueueLength::latest),
                     Stream.concat(log.stream(), joined.values().stream())
                             .flatMap(each -> each.fault().stream())
                             .findFirst()
+                            .or(() -> queue.flatMap(QueueLength::fault))
                             .or(() -> Optional.ofNullable(
                                     unnamed.get(records.function().name()))),
                     now));
@@ -167,8 +176,13 @@ public final class AppReader {
             try {
                 for (PublishedFunction input : Stream.concat(Stream.of(function), function.joinedInputs().stream())
                         .toList()) {
-                    if (!input.retired() && triggers.apply(input) instanceof PartitionedLog log) {
+                    Trigger trigger = input.retired() || queues.containsKey(input)
+                            ? null
+                            : triggers.apply(input).orElse(null);
+                    if (trigger instanceof PartitionedLog log) {
                         inUse.add(logs.computeIfAbsent(input.group().place(), unused -> new LogEnds(log, loop)));
+                    } else if (trigger instanceof LeasedMessages queue) {
+                        queues.put(input, new QueueLength(queue));
                     }
                 }
             } catch (IllegalStateException | IllegalArgumentException badSetting) {
@@ -179,9 +193,15 @@ public final class AppReader {
             }
         }
         logs.values().retainAll(inUse);
+        queues.keySet()
+                .retainAll(functions.stream().map(FunctionRecords::function).toList());
+        queues.values().forEach(queue -> queue.ask(now));
         inUse.forEach(log -> log.ask(now));
         for (LogEnds log : inUse) {
             log.collect(now);
+        }
+        for (QueueLength queue : queues.values()) {
+            queue.collect(now);
         }
         return unnamed;
     }
@@ -199,6 +219,14 @@ public final class AppReader {
                 .collect(Collectors.toMap(records -> records.function().name(), FunctionRecords::deadLetters));
         List<FunctionRecords> listed = new ArrayList<>();
         for (PublishedFunction function : published) {
+            if (!function.readsALog()) {
+                Optional<Instant> next = new AppRecords(store, function.app())
+                        .timer(function.name())
+                        .filter(unused -> function.group().namespace().equals(TimerState.KIND))
+                        .map(timer -> Instant.ofEpochMilli(timer.value().next()));
+                listed.add(new FunctionRecords(function, Map.of(), Map.of(), 0, next));
+                continue;
+            }
             GroupRecords group = new GroupRecords(store, function.group());
             listed.add(new FunctionRecords(
                     function,
@@ -208,7 +236,8 @@ public final class AppReader {
                             ? new AppRecords(store, function.app())
                                     .deadLetters(function.name())
                                     .count()
-                            : counted.getOrDefault(function.name(), 0L)));
+                            : counted.getOrDefault(function.name(), 0L),
+                    Optional.empty()));
         }
         functions = listed;
         listedAt = now;
@@ -218,7 +247,7 @@ public final class AppReader {
     private FunctionView withAges(FunctionView view) {
         if (view.fault().isPresent()
                 || view.function().retired()
-                || !(triggers.apply(view.function()) instanceof PartitionedLog log)) {
+                || !(triggers.apply(view.function()).orElse(null) instanceof PartitionedLog log)) {
             return view;
         }
         // An age stays unknown if a host has attached since, as the service then refuses us.
@@ -241,13 +270,6 @@ public final class AppReader {
                                 .handle((event, refused) -> partition.waitingSince(
                                         Optional.ofNullable(event).map(Incoming::enqueuedTime))))
                 .toList();
-        return new FunctionView(
-                view.function(),
-                view.paused(),
-                view.hosts(),
-                partitions.stream().map(CompletableFuture::join).toList(),
-                view.deadLetters(),
-                view.queuedRedrives(),
-                view.fault());
+        return view.with(partitions.stream().map(CompletableFuture::join).toList());
     }
 }

@@ -26,7 +26,8 @@ record FunctionRecords(
         PublishedFunction function,
         Map<String, Checkpoint> checkpoints,
         Map<String, Stored<Ownership>> ownerships,
-        long deadLetters) {
+        long deadLetters,
+        Optional<Instant> nextOccurrence) {
     private record Held(String owner, PartitionReport report) {}
 
     /** {@code log} is empty, and {@code fault} says why, if the trigger cannot even be named. */
@@ -34,6 +35,7 @@ record FunctionRecords(
             AppView app,
             Optional<LogEnds> log,
             Map<String, LogEnds> joined,
+            Optional<FunctionView.Queue> queue,
             Optional<FunctionView.Fault> fault,
             Duration now) {
         List<Member> hosts = app.hosts().stream()
@@ -74,7 +76,9 @@ record FunctionRecords(
                 partitions,
                 deadLetters,
                 redrives,
-                fault);
+                fault,
+                queue,
+                nextOccurrence);
     }
 
     private PartitionView.Joined joinedOf(

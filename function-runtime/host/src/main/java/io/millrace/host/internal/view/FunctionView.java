@@ -19,6 +19,8 @@ import java.util.stream.Stream;
  *
  * @param hosts the live ones that run it
  * @param fault why its trigger could not be asked; its partitions are then as they were last known
+ * @param queue for a function on a queue, how that last stood
+ * @param nextOccurrence for a timer function, when it is due
  */
 public record FunctionView(
         PublishedFunction function,
@@ -27,7 +29,9 @@ public record FunctionView(
         List<PartitionView> partitions,
         long deadLetters,
         int queuedRedrives,
-        Optional<Fault> fault) {
+        Optional<Fault> fault,
+        Optional<Queue> queue,
+        Optional<Instant> nextOccurrence) {
     /** Long enough for a daily check to see it. */
     private static final Duration EXPIRY_SHOWN_FOR = Duration.ofHours(25);
 
@@ -41,6 +45,14 @@ public record FunctionView(
         }
     }
 
+    /** About how many messages wait, and how many have been given up on. */
+    public record Queue(long length, long givenUp) {}
+
+    FunctionView with(List<PartitionView> others) {
+        return new FunctionView(
+                function, paused, hosts, others, deadLetters, queuedRedrives, fault, queue, nextOccurrence);
+    }
+
     public String name() {
         return function.name();
     }
@@ -50,7 +62,7 @@ public record FunctionView(
         return partitions.isEmpty()
                         || partitions.stream()
                                 .anyMatch(partition -> partition.backlog().isEmpty())
-                ? Optional.empty()
+                ? queue.map(Queue::length)
                 : Optional.of(partitions.stream()
                         .mapToLong(partition -> partition.backlog().orElseThrow())
                         .sum());
@@ -70,7 +82,8 @@ public record FunctionView(
     public Optional<Instant> nextDue() {
         return heads().flatMap(head -> Stream.ofNullable(head.wakeAt()))
                 .min(Comparator.naturalOrder())
-                .map(Instant::ofEpochMilli);
+                .map(Instant::ofEpochMilli)
+                .or(() -> nextOccurrence);
     }
 
     public Stream<Member.Duty> duties() {
@@ -84,6 +97,10 @@ public record FunctionView(
             problems.add(Problem.of("%s has %s; see 'millrace dead-letters list %1$s'."
                     .formatted(name(), Words.count(deadLetters, "dead letter"))));
         }
+        queue.filter(state -> state.givenUp() > 0)
+                .ifPresent(state -> problems.add(
+                        Problem.of("%s has given up on %s. Move them back from its poison queue, or delete them."
+                                .formatted(name(), Words.count(state.givenUp(), "message")))));
         if (!function.retired()
                 && partitions.stream()
                         .anyMatch(partition -> partition.hasExpiredSince(storeTime.minus(EXPIRY_SHOWN_FOR)))) {

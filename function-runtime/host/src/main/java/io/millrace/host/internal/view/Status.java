@@ -21,13 +21,24 @@ public record Status(
 
     public record Instance(String id, boolean stopping, List<String> faults) {}
 
-    /** {@code hubFault} says why the hub could not be asked; backlogs are then as the hosts last reported them. */
+    /**
+     * One function.
+     *
+     * @param trigger what calls it, in words
+     * @param hub null, as the group is, unless it reads one
+     * @param handled the events, messages or requests that its running instances have handled
+     * @param nextDue when its next timer or window is due
+     * @param hubFault why its trigger could not be asked; backlogs are then as the hosts last reported them
+     */
     public record FunctionStatus(
             String name,
-            String hub,
-            String consumerGroup,
+            String trigger,
+            @Nullable String hub,
+            @Nullable String consumerGroup,
             boolean paused,
             @Nullable Long backlog,
+            long handled,
+            @Nullable String nextDue,
             long deadLetters,
             int queuedRedrives,
             long expiredEvents,
@@ -80,10 +91,13 @@ public record Status(
     private static FunctionStatus of(FunctionView function, Instant storeTime, Function<Problem, String> wording) {
         return new FunctionStatus(
                 function.name(),
-                function.function().group().hub(),
-                function.function().group().name(),
+                function.function().source(),
+                function.function().readsALog() ? function.function().group().hub() : null,
+                function.function().readsALog() ? function.function().group().name() : null,
                 function.paused(),
                 function.backlog().orElse(null),
+                function.duties().mapToLong(duty -> duty.work().events()).sum(),
+                function.nextDue().map(Instant::toString).orElse(null),
                 function.deadLetters(),
                 function.queuedRedrives(),
                 function.expired(),

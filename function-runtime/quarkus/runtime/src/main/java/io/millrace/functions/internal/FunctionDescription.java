@@ -75,6 +75,15 @@ public record FunctionDescription(
         return parts().stream().flatMap(part -> part.outputs.values().stream());
     }
 
+    /** Its triggers, inputs and outputs. */
+    public Stream<Binding> allBindings() {
+        return Stream.of(
+                        triggered().stream().map(FunctionDescription::trigger),
+                        parts().stream().flatMap(part -> part.inputs.values().stream()),
+                        allOutputs())
+                .flatMap(some -> some);
+    }
+
     /** Tells its method from all others of the app. */
     public String signature() {
         return className + "#" + methodName + parameterTypes;
@@ -121,12 +130,18 @@ public record FunctionDescription(
         return method(methodName, parameterTypes);
     }
 
+    public Method method(ClassLoader loader) {
+        return method(methodName, parameterTypes, loader);
+    }
+
     /** Another method of its class. */
     Method method(String named, List<String> taking) {
+        return method(named, taking, Thread.currentThread().getContextClassLoader());
+    }
+
+    private Method method(String named, List<String> taking, ClassLoader loader) {
         try {
-            return Arrays.stream(Class.forName(
-                                    className, false, Thread.currentThread().getContextClassLoader())
-                            .getDeclaredMethods())
+            return Arrays.stream(Class.forName(className, false, loader).getDeclaredMethods())
                     .filter(candidate ->
                             !candidate.isBridge() && candidate.getName().equals(named))
                     .filter(candidate -> Arrays.stream(candidate.getParameterTypes())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.common.internal.Failures;
 import io.millrace.common.internal.Problem;
+import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.engine.internal.call.Handler;
 import io.millrace.functions.internal.body.BodyFormat;
 import io.millrace.host.internal.delivery.Envelope;
@@ -27,14 +28,17 @@ public final class Functions {
     private final List<FunctionDescription> descriptions;
     private final Map<String, Invoker<Object, Object>> invokers;
     private final FunctionsConfig config;
-    private final ClassLoader appLoader = Thread.currentThread().getContextClassLoader();
+    private final Optional<LoadedApp> loaded;
+    private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
     private @Nullable BodyFormat format;
 
     Functions(
             List<FunctionDescription> descriptions,
+            Optional<LoadedApp> loaded,
             Map<String, Invoker<Object, Object>> invokers,
             FunctionsConfig config) {
-        this.descriptions = descriptions;
+        this.descriptions = loaded.map(LoadedApp::functions).orElse(descriptions);
+        this.loaded = loaded;
         this.invokers = invokers;
         this.config = config;
     }
@@ -51,11 +55,20 @@ public final class Functions {
         return descriptions;
     }
 
+    public Optional<LoadedApp> loaded() {
+        return loaded;
+    }
+
+    /** Has the app's own classes. */
+    public ClassLoader appLoader() {
+        return loaded.map(LoadedApp::loader).orElse(contextLoader);
+    }
+
     /** Where user code runs. */
     public Executor threads() {
         return task -> {
             Thread thread = Thread.ofVirtual().name("millrace-function").unstarted(task);
-            thread.setContextClassLoader(appLoader);
+            thread.setContextClassLoader(contextLoader);
             thread.start();
         };
     }
@@ -73,8 +86,7 @@ public final class Functions {
         FunctionDescription function = configured.description();
         List<CallWrapper> wrappers = wrappers();
         PreparedFunction bare = model(function)
-                .prepareWhole(new Wiring(
-                        configured, new Policies(function, tuning(function)).gzip(), json(), format(), wrappers));
+                .prepareWhole(new Wiring(configured, policies(function).gzip(), format(), wrappers));
         Creation creation = new Creation(function.className());
         Callable<Handler> wrapped = () -> {
             Handler handler = creation.attempt(bare.handler());
@@ -88,7 +100,7 @@ public final class Functions {
 
     public Optional<Envelope.Opener> opener(FunctionDescription function) {
         return Split.parse(function.trigger().attribute("split"))
-                .map(split -> split.opener(format(), new Policies(function, tuning(function)).gzip()));
+                .map(split -> split.opener(format(), policies(function).gzip()));
     }
 
     /** Where one function's calls begin. */
@@ -99,14 +111,19 @@ public final class Functions {
     private ConfiguredFunction configure(FunctionDescription function) {
         Binding binding = AppSettings.resolve(function.trigger());
         TriggerProvider provider = Wiring.provider(TriggerProvider.class, TriggerProvider::kind, binding.kind());
+        FunctionPolicy policy = policies(function).policy(format());
         return new ConfiguredFunction(
                 function,
                 tuning(function),
-                new Policies(function, tuning(function)).policy(format()),
+                policy,
                 function.triggered().stream()
-                        .map(part -> provider.trigger(AppSettings.resolve(part.trigger()), function, tuning(function)))
+                        .map(part -> provider.trigger(AppSettings.resolve(part.trigger()), policy, tuning(function)))
                         .toList(),
                 provider.isLocal(binding));
+    }
+
+    private Policies policies(FunctionDescription function) {
+        return new Policies(function, tuning(function), appLoader());
     }
 
     private ProgrammingModel model(FunctionDescription function) {

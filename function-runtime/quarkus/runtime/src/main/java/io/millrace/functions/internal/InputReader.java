@@ -32,10 +32,10 @@ public final class InputReader {
         long gained = 0;
         for (Incoming event : events) {
             try {
-                byte[] body = event.body();
                 if (decoder.equals(Decoders.RAW)) {
-                    decoded.add(new DecodedEvent<>(event, body));
+                    decoded.add(event.hasPlainBody() ? new RawEvent(event) : new DecodedEvent<>(event, event.body()));
                 } else {
+                    byte[] body = event.body();
                     byte[] unpacked = gzip.unpack(body);
                     gained += unpacked.length - body.length;
                     call.decoded(sizeOnceDecoded(unpacked));

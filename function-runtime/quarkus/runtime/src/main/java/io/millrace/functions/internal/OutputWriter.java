@@ -18,8 +18,8 @@ record OutputWriter(Outlet.Writer writer, @Nullable String inheritedKey, Functio
     /** The key that outputs inherit: the one that all of the call's events share, if they do. */
     static @Nullable String sharedKey(List<Event<?>> events) {
         Optional<String> first = events.getFirst().partitionKey();
-        for (Event<?> event : events.subList(1, events.size())) {
-            if (!event.partitionKey().equals(first)) {
+        for (int i = 1; i < events.size(); i++) {
+            if (!events.get(i).partitionKey().equals(first)) {
                 return null;
             }
         }

@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Checks one function's settings, and puts them in the engine's terms. */
-record Policies(FunctionDescription function, Tuning tuning) {
+record Policies(FunctionDescription function, Tuning tuning, ClassLoader appLoader) {
     private static final int MAX_BATCH_SIZE = 10_000;
     private static final int MAX_BYTES = 1 << 30;
     private static final Duration MAX_DURATION = Duration.ofDays(3650);
@@ -130,9 +130,7 @@ record Policies(FunctionDescription function, Tuning tuning) {
         List<Class<? extends Throwable>> types = new ArrayList<>();
         for (String name : names.orElse(List.of())) {
             try {
-                types.add(Class.forName(
-                                name.strip(), false, Thread.currentThread().getContextClassLoader())
-                        .asSubclass(Throwable.class));
+                types.add(Class.forName(name.strip(), false, appLoader).asSubclass(Throwable.class));
             } catch (ClassNotFoundException | ClassCastException notOne) {
                 require(
                         false,

@@ -1,5 +1,6 @@
 package io.millrace.functions.internal;
 
+import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.host.internal.trigger.Trigger;
 import io.millrace.spi.Binding;
 
@@ -9,8 +10,11 @@ public interface TriggerProvider {
     String kind();
 
     /** It does no I/O. A bad setting throws {@link IllegalArgumentException}. */
-    Trigger trigger(Binding binding, FunctionDescription function, FunctionsConfig.Tuning tuning);
+    Trigger trigger(Binding binding, FunctionPolicy function, FunctionsConfig.Tuning tuning);
 
     /** Whether no instance on another machine could be reading it too, so that records may be kept in a local folder. */
-    boolean isLocal(Binding binding);
+    default boolean isLocal(Binding binding) {
+        // On these platforms each instance has a folder of its own, which ends with it.
+        return System.getenv("KUBERNETES_SERVICE_HOST") == null && System.getenv("CONTAINER_APP_NAME") == null;
+    }
 }

@@ -16,9 +16,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the runtime offers to the model and the bindings of one function. */
-public record Wiring(
-        ConfiguredFunction configured, Gzip gzip, ObjectMapper json, BodyFormat format, List<CallWrapper> wrappers)
+public record Wiring(ConfiguredFunction configured, Gzip gzip, BodyFormat format, List<CallWrapper> wrappers)
         implements FunctionContext {
+    public ObjectMapper json() {
+        return format.writer();
+    }
+
     public FunctionDescription function() {
         return configured.description();
     }
@@ -40,7 +43,7 @@ public record Wiring(
 
     @Override
     public Payload encode(Object value) {
-        return Payloads.of(value, json);
+        return Payloads.of(value, json());
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +48,7 @@ public final class KeyFormat {
 
     /** For those who call no function, and to whom an event that is held back is only its bytes. */
     public static KeyFormat opaque(Definition function) {
-        return new KeyFormat(
-                function, (input, original) -> PlainEvent.of("", original, Instant.EPOCH, Map.of(), Optional.empty()));
+        return new KeyFormat(function, (input, original) -> PlainEvent.of("", original, Instant.EPOCH, Map.of()));
     }
 
     public static byte[] cellKey(String key) {

@@ -12,7 +12,7 @@ class Convert {
     private final Meter meter = new Meter();
 
     @EventHubTrigger("events")
-    @EventHubOutput("results")
+    @EventHubOutput(value = "results", connection = "${results-connection:}")
     Reading.Converted convert(Reading reading) {
         meter.count(1);
         return reading.convert();

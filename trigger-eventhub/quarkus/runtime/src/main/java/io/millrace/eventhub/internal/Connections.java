@@ -6,9 +6,10 @@ import io.millrace.amqp.internal.ConnectionString;
 import io.millrace.amqp.internal.EventLoop;
 import io.millrace.client.internal.ClientOptions;
 import io.millrace.client.internal.HubClient;
+import io.millrace.client.internal.KeyEvidence;
 import io.millrace.common.internal.Loop;
+import io.millrace.engine.internal.call.FunctionPolicy;
 import io.millrace.functions.internal.AppSettings;
-import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.FunctionsConfig;
 import io.millrace.functions.internal.TriggerProvider;
 import io.millrace.functions.internal.Wiring;
@@ -29,6 +30,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -51,6 +53,7 @@ public class Connections implements TriggerProvider, Outlet.Provider {
     private final EventLoop loop;
     private final HostConfig config;
     private final Map<String, HubClient> clients = new HashMap<>();
+    private final Map<String, KeyEvidence> evidenceByHost = new HashMap<>();
     private final Map<String, HubSink> inUse = new LinkedHashMap<>();
 
     Connections(Storage storage, EventLoop loop, HostConfig config) {
@@ -77,7 +80,7 @@ public class Connections implements TriggerProvider, Outlet.Provider {
     }
 
     @Override
-    public Trigger trigger(Binding binding, FunctionDescription function, FunctionsConfig.Tuning tuning) {
+    public Trigger trigger(Binding binding, FunctionPolicy function, FunctionsConfig.Tuning tuning) {
         HubSink hub = hub(binding);
         return new HubSource(hub.client(), hub.hub(), binding.attribute("consumerGroup"), true)
                 .asLog(binding.attribute("connection"), tuning.legacyPrefix().orElse(""));
@@ -125,9 +128,12 @@ public class Connections implements TriggerProvider, Outlet.Provider {
                         "%s is not set, so there is no hub to connect to. Set %s to an Event Hubs connection string; 'millrace hub' prints one for a hub on this machine."
                                 .formatted(setting, variable)));
         Access access = storage.access();
+        ConnectionString namespace =
+                ConnectionString.parse(setting, text, access.network().webSockets());
         return new HubClient(
                 loop,
-                ConnectionString.parse(setting, text, access.network().webSockets()),
-                ClientOptions.named("millrace-" + HostSettings.hostName(), access));
+                namespace,
+                ClientOptions.named("millrace-" + HostSettings.hostName(), access),
+                evidenceByHost.computeIfAbsent(namespace.host().toLowerCase(Locale.ROOT), host -> new KeyEvidence()));
     }
 }

@@ -10,6 +10,6 @@ import java.util.Optional;
 @ConfigMapping(prefix = "millrace-azure-functions")
 @ConfigRoot(phase = ConfigPhase.BUILD_TIME)
 public interface AzureConfig {
-    /** The functions to leave out, by their {@code @FunctionName}, such as those with a trigger that Millrace lacks. */
+    /** The functions to leave out, by their {@code @FunctionName}, such as those with a binding that Millrace lacks. The prebuilt host reads it at its start. */
     Optional<List<String>> exclude();
 }

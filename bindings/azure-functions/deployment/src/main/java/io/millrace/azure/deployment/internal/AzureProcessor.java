@@ -1,15 +1,15 @@
 package io.millrace.azure.deployment.internal;
 
-import com.microsoft.azure.functions.annotation.FunctionName;
 import com.microsoft.azure.functions.spi.inject.FunctionInstanceInjector;
 import io.millrace.appsettings.internal.HostJson;
 import io.millrace.appsettings.internal.LocalSettings;
 import io.millrace.azure.internal.AzureModel;
 import io.millrace.azure.internal.AzureRecorder;
 import io.millrace.azure.internal.Targets;
+import io.millrace.azure.internal.http.HttpFunctions;
+import io.millrace.azure.internal.reader.AzureApp;
 import io.millrace.functions.deployment.internal.DescribedSettingsBuildItem;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
-import io.millrace.functions.deployment.internal.Mistakes;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
 import io.quarkus.bootstrap.workspace.WorkspaceModule;
 import io.quarkus.builder.item.SimpleBuildItem;
@@ -31,16 +31,9 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.jboss.jandex.AnnotationInstance;
-import org.jboss.jandex.MethodInfo;
 
 /** Makes a function of each method with {@code @FunctionName}. */
 class AzureProcessor {
@@ -52,7 +45,7 @@ class AzureProcessor {
     @BuildStep
     AdditionalBeanBuildItem beans() {
         return AdditionalBeanBuildItem.builder()
-                .addBeanClasses(AzureModel.class, Targets.class)
+                .addBeanClasses(AzureModel.class, Targets.class, HttpFunctions.class)
                 .setUnremovable()
                 .build();
     }
@@ -70,6 +63,7 @@ class AzureProcessor {
             LaunchModeBuildItem launch,
             BuildProducer<HotDeploymentWatchedFileBuildItem> watched)
             throws IOException {
+        OldLibraries.refuse(project.getApplicationModel().getRuntimeDependencies());
         WorkspaceModule module = project.getApplicationModel().getApplicationModule();
         // A packaging build knows no module, and may have been started in any folder.
         Path folder = module == null
@@ -98,39 +92,23 @@ class AzureProcessor {
             AzureConfig config,
             BuildProducer<FunctionBuildItem> functions,
             BuildProducer<DescribedSettingsBuildItem> described) {
-        Mistakes mistakes = new Mistakes();
-        Map<String, String> settings = new TreeMap<>(file.host.settings());
-        List<FunctionBuildItem> found = new ArrayList<>();
-        Set<String> leftOut = new TreeSet<>();
-        for (AnnotationInstance annotation : index.getIndex().getAnnotations(FunctionName.class)) {
-            String name = annotation.value().asString();
-            if (lists(config.exclude().orElse(List.of()), name)
-                    || !(file.host.functions().isEmpty() || lists(file.host.functions(), name))) {
-                leftOut.add(name);
-                continue;
-            }
-            MethodInfo method = annotation.target().asMethod();
-            new AzureFunction(name, method, index.getComputingIndex(), mistakes)
-                    .describe(settings)
-                    .ifPresent(function -> found.add(new FunctionBuildItem(Optional.of(method), function)));
-        }
-        mistakes.failIfAny();
-        if (!leftOut.isEmpty()) {
-            System.getLogger("io.millrace.function")
-                    .log(Level.INFO, "These functions are left out: " + String.join(", ", leftOut) + ".");
-        }
-        found.forEach(functions::produce);
-        described.produce(new DescribedSettingsBuildItem(settings));
+        AzureApp app = AzureApp.read(
+                index.getIndex().getAnnotations(AzureApp.FUNCTION_NAME),
+                index.getComputingIndex()::getClassByName,
+                file.host,
+                new AzureApp.Exclusion(
+                        "millrace-azure-functions.exclude", config.exclude().orElse(List.of()), name -> false));
+        app.noteOnLeftOut()
+                .ifPresent(note -> System.getLogger("io.millrace.function").log(Level.INFO, note));
+        app.functions()
+                .forEach((method, function) -> functions.produce(new FunctionBuildItem(Optional.of(method), function)));
+        described.produce(new DescribedSettingsBuildItem(app.settings()));
     }
 
     @BuildStep
     @Record(ExecutionTime.RUNTIME_INIT)
-    void nameIgnoredKeys(HostJsonBuildItem file, AzureRecorder recorder) {
-        recorder.nameIgnoredKeys(file.host.ignored());
-    }
-
-    private static boolean lists(List<String> names, String name) {
-        return names.stream().map(String::strip).anyMatch(name::equalsIgnoreCase);
+    void nameIgnoredKeys(AzureRecorder recorder) {
+        recorder.nameIgnoredKeys();
     }
 
     /** It also says that local.settings.json is in force. */

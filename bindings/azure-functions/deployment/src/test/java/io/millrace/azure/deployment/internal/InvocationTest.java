@@ -40,7 +40,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class InvocationTest {
     @RegisterExtension
     static final QuarkusUnitTest APP = Seen.app(
-                    ",\"logging\":{\"logLevel\":{\"default\":\"Debug\"}}", App.class, Injected.class, Injector.class)
+                    ",\"logging\":{\"fileLoggingMode\":\"never\"}", App.class, Injected.class, Injector.class)
             .withAdditionalDependency(jar -> jar.addAsServiceProvider(FunctionInstanceInjector.class, Injector.class))
             .overrideConfigKey("OUT", "results")
             .overrideConfigKey("AzureWebJobs.Off.Disabled", "true")
@@ -50,7 +50,7 @@ class InvocationTest {
             .assertLogRecords(records -> assertThat(records)
                     .singleElement()
                     .satisfies(record ->
-                            assertThat(record.getMessage()).endsWith("no effect here: logging.logLevel.default.")));
+                            assertThat(record.getMessage()).endsWith("no effect here: logging.fileLoggingMode.")));
 
     public static class Injector implements FunctionInstanceInjector {
         @Override

@@ -7,11 +7,12 @@ import com.microsoft.azure.functions.OutputBinding;
 import com.microsoft.azure.functions.annotation.BindingName;
 import com.microsoft.azure.functions.annotation.BlobOutput;
 import com.microsoft.azure.functions.annotation.Cardinality;
-import com.microsoft.azure.functions.annotation.CosmosDBOutput;
 import com.microsoft.azure.functions.annotation.EventHubTrigger;
 import com.microsoft.azure.functions.annotation.FixedDelayRetry;
 import com.microsoft.azure.functions.annotation.FunctionName;
 import com.microsoft.azure.functions.annotation.HttpTrigger;
+import com.microsoft.azure.functions.annotation.ServiceBusQueueTrigger;
+import com.microsoft.azure.functions.annotation.TableOutput;
 import com.microsoft.azure.functions.annotation.TimerTrigger;
 import io.quarkus.test.QuarkusUnitTest;
 import org.junit.jupiter.api.Test;
@@ -23,10 +24,9 @@ class MistakesTest {
             .assertException(failure -> assertThat(failure)
                     .hasMessageContainingAll(
                             "9 mistakes",
-                            "is the function Web, and uses @HttpTrigger, which Millrace lacks. Leave it out with millrace-azure-functions.exclude=Web",
-                            "is the function Tick, and uses @TimerTrigger",
-                            "@Scheduled",
-                            "is the function Store, and uses @CosmosDBOutput",
+                            "lacks bindings that these functions use: Bus (@ServiceBusQueueTrigger), Store (@TableOutput). To run the others, set millrace-azure-functions.exclude=Bus,Store",
+                            "is the function Web, and has the route 'a/{id:number}', which has the unknown constraint 'number'",
+                            "is the function Tick, and has the schedule '0 60 * * * *', which has '60' for its minute",
                             "@BindingName(\"SequenceNumber\"), which a batch does not have. Write \"SequenceNumberArray\"",
                             "@BindingName(\"EnqueuedTimeUTC\"), which an event does not have. Write \"EnqueuedTimeUtc\"",
                             "@BindingName(\"SequenceNumbr\"), which an event does not have. Write \"SequenceNumber\"",
@@ -36,13 +36,16 @@ class MistakesTest {
 
     public static class Wrong {
         @FunctionName("Web")
-        public void web(@HttpTrigger(name = "request") HttpRequestMessage<String> request) {}
+        public void web(@HttpTrigger(name = "request", route = "a/{id:number}") HttpRequestMessage<String> request) {}
+
+        @FunctionName("Bus")
+        public void bus(@ServiceBusQueueTrigger(name = "in", queueName = "q", connection = "Bus") String text) {}
 
         @FunctionName("Tick")
-        public void tick(@TimerTrigger(name = "timer", schedule = "0 * * * * *") String timer) {}
+        public void tick(@TimerTrigger(name = "timer", schedule = "0 60 * * * *") String timer) {}
 
         @FunctionName("Store")
-        @CosmosDBOutput(name = "out", databaseName = "d", containerName = "c", connection = "Cosmos")
+        @TableOutput(name = "out", tableName = "t")
         public String store(@EventHubTrigger(name = "in", eventHubName = "a", connection = "Hub") String text) {
             return text;
         }

@@ -68,7 +68,12 @@ record PathCheck(Use use) {
 
     private void check(String expression) {
         try {
-            if (!isMember(expression)) {
+            if (!use.numbered()
+                    && List.of(EventPath.PARTITION, EventPath.SEQUENCE).contains(expression)) {
+                mistake(
+                        "has {" + expression + "}, but only a hub's events have one",
+                        "Use {date}, {key} or {body.member}");
+            } else if (!isMember(expression)) {
                 EventPath.dateFormat(expression)
                         .ifPresent(format -> format.formatTo(Instant.EPOCH, new StringBuilder()));
             } else if (use.batch()) {

@@ -1,5 +1,6 @@
 package io.millrace.functions.deployment.internal;
 
+import io.millrace.functions.internal.Mistakes;
 import io.millrace.spi.Binding;
 import io.quarkus.builder.item.MultiBuildItem;
 import java.lang.annotation.Annotation;
@@ -14,17 +15,27 @@ import org.jboss.jandex.Type;
  */
 public final class BindingAnnotationBuildItem extends MultiBuildItem {
     public enum Role {
+        /** A trigger with partitions, whose functions can have batches and state. */
         TRIGGER,
+        /** A trigger that gives one message at a time. */
+        MESSAGE_TRIGGER,
+        /** A trigger whose functions need take no event, and otherwise take an {@link Occurrence}. */
+        TIMER_TRIGGER,
         INPUT,
-        OUTPUT
+        OUTPUT;
+
+        boolean isTrigger() {
+            return this != INPUT && this != OUTPUT;
+        }
     }
 
     /**
-     * One use of an input or output annotation.
+     * One use of an annotation.
      *
      * @param body the type of an event's body
      * @param value the type of the input, or of one output
      * @param many whether a call may give several outputs
+     * @param numbered whether the function's events have partitions, sequence numbers and keys
      */
     public record Use(
             MethodInfo method,
@@ -33,6 +44,7 @@ public final class BindingAnnotationBuildItem extends MultiBuildItem {
             Type body,
             Type value,
             boolean many,
+            boolean numbered,
             IndexView index,
             Mistakes mistakes) {}
 

@@ -4,6 +4,7 @@ import io.millrace.api.ChannelOutput;
 import io.millrace.api.ExactlyOnce;
 import io.millrace.functions.internal.AroundTransaction;
 import io.millrace.functions.internal.FunctionDescription;
+import io.millrace.functions.internal.Mistakes;
 import io.millrace.spi.Binding;
 import io.quarkus.bootstrap.classloading.QuarkusClassLoader;
 import java.util.Optional;

@@ -10,6 +10,8 @@ import io.millrace.api.Stateful;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.KeyExpression;
+import io.millrace.functions.internal.Mistakes;
+import io.millrace.functions.internal.Names;
 import io.millrace.spi.Binding;
 import io.quarkus.arc.processor.BeanInfo;
 import java.util.ArrayList;
@@ -102,7 +104,7 @@ final class FunctionFinder {
             if (item == null) {
                 allServed &= !annotation.runtimeVisible() || !lacksExtension(method, annotation.name(), "@");
 
-            } else if (item.role == Role.TRIGGER) {
+            } else if (item.role.isTrigger()) {
                 triggers.add(annotation);
             } else if (item.role == Role.INPUT) {
                 inputs.put(position(annotation.target()), annotation);
@@ -112,7 +114,7 @@ final class FunctionFinder {
             }
         }
         if (allServed && triggers.isEmpty() && StatefulFinder.isCalledWithoutATrigger(method)) {
-            return Optional.of(describe(method, new Binding("", Map.of()), inputs, outputs));
+            return Optional.of(describe(method, new Binding("", Map.of()), Role.TRIGGER, inputs, outputs));
         }
         if (allServed && (triggers.size() > 1 || (triggers.isEmpty() && outputs.size() + inputs.size() > 0))) {
             mistakes.add(
@@ -127,6 +129,7 @@ final class FunctionFinder {
                 ? Optional.of(describe(
                         method,
                         new DeliveryFinder(method, mistakes).mark(binding(triggers.getFirst())),
+                        requireNonNull(served.get(triggers.getFirst().name())).role,
                         inputs,
                         outputs))
                 : Optional.empty();
@@ -135,6 +138,7 @@ final class FunctionFinder {
     private FunctionDescription describe(
             MethodInfo method,
             Binding trigger,
+            Role role,
             Map<Integer, AnnotationInstance> inputs,
             Map<Integer, AnnotationInstance> outputs) {
         AnnotationInstance stateful = method.declaringClass().declaredAnnotation(Stateful.class);
@@ -154,7 +158,15 @@ final class FunctionFinder {
                     "Set " + (stateful == null ? "the trigger's" : "@Stateful's")
                             + " 'name' to at most 128 lower-case letters, digits and hyphens, such as 'check-reading'");
         }
-        Ordering ordering = Ordering.valueOf(trigger.attributes().getOrDefault("ordering", Ordering.PARTITION.name()));
+        if (role != Role.TRIGGER
+                && (stateful != null || trigger.attributes().containsKey(FunctionDescription.EXACTLY_ONCE))) {
+            mistakes.add(
+                    method,
+                    "has state or is @ExactlyOnce, which a " + trigger.kind() + " cannot give it",
+                    "Move it to a plain class, and have it send to a hub");
+        }
+        Ordering ordering = Ordering.valueOf(trigger.attributes()
+                .getOrDefault("ordering", (role == Role.MESSAGE_TRIGGER ? Ordering.NONE : Ordering.PARTITION).name()));
         String key = trigger.attributes().getOrDefault("key", "");
         if (KeyExpression.parse(key).isEmpty()) {
             mistakes.add(
@@ -165,13 +177,16 @@ final class FunctionFinder {
             mistakes.add(
                     method, "has a key but does not order by it", "Add ordering = Ordering.KEY, or remove the key");
         }
-        Signature signature = new Signature(method, inputs.keySet(), outputs.keySet(), mistakes);
+        Signature signature = new Signature(method, inputs.keySet(), outputs.keySet(), role, mistakes);
         FunctionDescription.Input input =
                 signature.check(!trigger.kind().isEmpty() || method.hasDeclaredAnnotation(OnLate.class));
 
         if (!servedBodies.contains(signature.body(input).name())) {
             lacksExtension(method, signature.body(input).name(), "");
         }
+        served.values().stream()
+                .filter(item -> item.role.isTrigger() && item.kind.equals(trigger.kind()))
+                .forEach(item -> item.check.apply(signature.use(FunctionDescription.RESULT, trigger, input, index)));
         FunctionDescription function = new FunctionDescription(
                 name,
                 FunctionDescription.BEAN_MODEL,

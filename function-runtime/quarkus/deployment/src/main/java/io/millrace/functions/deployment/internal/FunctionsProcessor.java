@@ -2,14 +2,15 @@ package io.millrace.functions.deployment.internal;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.api.Decoder;
-import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
 import io.millrace.functions.internal.AroundTransaction;
 import io.millrace.functions.internal.CallWrapper;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.Functions;
 import io.millrace.functions.internal.FunctionsConfig;
 import io.millrace.functions.internal.FunctionsRecorder;
+import io.millrace.functions.internal.LoadedApp;
 import io.millrace.functions.internal.ProgrammingModel;
+import io.millrace.functions.internal.TestHook;
 import io.millrace.functions.internal.TriggerProvider;
 import io.millrace.spi.Inlet;
 import io.millrace.spi.Outlet;
@@ -52,7 +53,7 @@ class FunctionsProcessor {
     @BuildStep
     AutoAddScopeBuildItem makeBeansOfTheirClasses(List<BindingAnnotationBuildItem> annotations) {
         DotName[] triggers = annotations.stream()
-                .filter(item -> item.role == Role.TRIGGER)
+                .filter(item -> item.role.isTrigger())
                 .map(item -> item.annotation)
                 .toArray(DotName[]::new);
         return AutoAddScopeBuildItem.builder()
@@ -86,6 +87,8 @@ class FunctionsProcessor {
                 Inlet.Provider.class,
                 ProgrammingModel.class,
                 TriggerProvider.class,
+                TestHook.class,
+                LoadedApp.class,
                 ObjectMapperCustomizer.class,
                 CallWrapper.class,
                 ObjectMapper.class));
@@ -182,8 +185,7 @@ class FunctionsProcessor {
                     AroundTransaction.Covered.class.getName()));
             transformers.produce(new AnnotationsTransformerBuildItem(AnnotationTransformation.forMethods()
                     .whenMethod(method -> annotations.stream()
-                            .anyMatch(
-                                    item -> item.role == Role.TRIGGER && method.hasDeclaredAnnotation(item.annotation)))
+                            .anyMatch(item -> item.role.isTrigger() && method.hasDeclaredAnnotation(item.annotation)))
                     .whenMethod(method -> method.hasDeclaredAnnotation(AroundTransaction.TRANSACTIONAL)
                             || method.declaringClass().hasDeclaredAnnotation(AroundTransaction.TRANSACTIONAL))
                     .transform(method -> method.add(AroundTransaction.Covered.class))));

@@ -22,6 +22,7 @@ import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.annotations.ExecutionTime;
 import io.quarkus.deployment.annotations.Record;
+import io.quarkus.deployment.builditem.ApplicationInfoBuildItem;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.ConfigDescriptionBuildItem;
 import io.quarkus.deployment.builditem.PreInitRunnableBuildItem;
@@ -79,14 +80,15 @@ class HostProcessor {
     @Record(ExecutionTime.RUNTIME_INIT)
     List<SyntheticBeanBuildItem> recordFacts(
             RecordedFunctionsBuildItem recorded,
-            List<FunctionBuildItem> functions,
+            ApplicationInfoBuildItem app,
             List<ConfigDescriptionBuildItem> settings,
             CombinedIndexBuildItem index,
             AppRecorder recorder) {
         BuildFacts build = new BuildFacts(
+                app.getName(),
                 UUID.randomUUID().toString().substring(0, 8),
                 keepsRunning(index.getIndex()),
-                ours(settings, functions));
+                ours(settings));
         return List.of(
                 bean(Functions.class, recorded.functions),
                 bean(BuildFacts.class, recorder.checkSettings(build, recorded.functions)));
@@ -165,15 +167,10 @@ class HostProcessor {
                 .done();
     }
 
-    private static List<String> ours(List<ConfigDescriptionBuildItem> settings, List<FunctionBuildItem> functions) {
+    private static List<String> ours(List<ConfigDescriptionBuildItem> settings) {
         return settings.stream()
                 .map(ConfigDescriptionBuildItem::getPropertyName)
                 .filter(name -> name.startsWith("millrace") && !name.endsWith("]"))
-                .flatMap(name -> name.startsWith("millrace.functions.*")
-                        ? functions.stream()
-                                .map(function ->
-                                        name.replace("*", function.description().name()))
-                        : Stream.of(name))
                 .sorted()
                 .toList();
     }

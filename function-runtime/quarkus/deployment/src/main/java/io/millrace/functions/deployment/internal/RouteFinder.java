@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.api.Session;
 import io.millrace.functions.internal.Condition;
 import io.millrace.functions.internal.FunctionDescription;
+import io.millrace.functions.internal.Mistakes;
+import io.millrace.functions.internal.Names;
 import io.millrace.functions.internal.Split;
 import io.millrace.spi.Binding;
 import java.util.ArrayList;

@@ -3,13 +3,16 @@ package io.millrace.functions.deployment.internal;
 import io.millrace.api.Event;
 import io.millrace.api.Invocation;
 import io.millrace.api.MapState;
+import io.millrace.api.Occurrence;
 import io.millrace.api.Output;
 import io.millrace.api.OutputEvent;
 import io.millrace.api.State;
 import io.millrace.api.Timers;
 import io.millrace.api.Window;
+import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.FunctionDescription.Input;
+import io.millrace.functions.internal.Mistakes;
 import io.millrace.spi.Binding;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -32,7 +35,8 @@ import org.jboss.jandex.Type;
 import org.jboss.jandex.VoidType;
 
 /** Checks the form of a function's method, and says which parameter takes the events. */
-record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> boundOutputs, Mistakes mistakes) {
+record Signature(
+        MethodInfo method, Set<Integer> boundInputs, Set<Integer> boundOutputs, Role trigger, Mistakes mistakes) {
     private static final String INPUT_FORMS = "T, Event<T>, List<T> or List<Event<T>>";
     private static final Set<String> ASYNC = names(Uni.class, CompletionStage.class, CompletableFuture.class);
     private static final Set<String> CONTAINERS = names(List.class, ArrayList.class, Optional.class);
@@ -61,6 +65,9 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
                     "Keep what it needs in a State, and inject any beans into its class"));
             return Input.NONE;
         }
+        if (trigger == Role.TIMER_TRIGGER) {
+            return occurrence(inputs);
+        }
         if (inputs.size() != 1) {
             mistakes.add(
                     method,
@@ -86,7 +93,15 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
         Type declared = position == FunctionDescription.RESULT ? method.returnType() : method.parameterType(position);
         if (boundInputs.contains(position)) {
             return new BindingAnnotationBuildItem.Use(
-                    method, binding, input.batch(), body(input), declared, false, index, mistakes);
+                    method,
+                    binding,
+                    input.batch(),
+                    body(input),
+                    declared,
+                    false,
+                    trigger == Role.TRIGGER,
+                    index,
+                    mistakes);
         }
         Type result = isAny(declared, ASYNC) ? argument(declared) : declared;
         boolean wrapped = isAny(result, CONTAINERS) || is(result, Output.class);
@@ -98,6 +113,7 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
                 body(input),
                 is(value, OutputEvent.class) ? argument(value) : value,
                 wrapped && !is(result, Optional.class),
+                trigger == Role.TRIGGER,
                 index,
                 mistakes);
     }
@@ -128,9 +144,26 @@ record Signature(MethodInfo method, Set<Integer> boundInputs, Set<Integer> bound
                 && !isAboutState(type);
     }
 
+    private Input occurrence(List<Integer> inputs) {
+        if (inputs.size() > 1
+                || inputs.stream().anyMatch(index -> !is(method.parameterType(index), Occurrence.class))) {
+            mistakes.add(
+                    method,
+                    "has a parameter that a timer cannot give",
+                    "Take at most one Occurrence, and inject any beans into its class");
+        }
+        return inputs.isEmpty() ? Input.NONE : new Input(inputs.getFirst(), false, false);
+    }
+
     private Input input(int index) {
         Type type = method.parameterType(index);
         boolean batch = is(type, List.class);
+        if (batch && trigger != Role.TRIGGER) {
+            mistakes.add(
+                    method,
+                    "takes a list, but its trigger has no batches",
+                    "Take T or Event<T>, or T[] for a message that is a JSON array");
+        }
         Type element = batch ? argument(type) : type;
         boolean withMetadata = is(element, Event.class);
         Type body = withMetadata ? argument(element) : element;

@@ -6,6 +6,7 @@ import io.millrace.api.OnClose;
 import io.millrace.api.OnTimer;
 import io.millrace.api.State;
 import io.millrace.api.Upgrade;
+import io.millrace.functions.internal.Mistakes;
 import io.millrace.functions.internal.StatefulDescription.StateName;
 import io.millrace.functions.internal.StatefulDescription.Upgrader;
 import java.util.ArrayList;

@@ -12,6 +12,7 @@ import io.millrace.api.Upgrade;
 import io.millrace.api.Window;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.KeyExpression;
+import io.millrace.functions.internal.Mistakes;
 import io.millrace.functions.internal.StatefulDescription;
 import io.millrace.functions.internal.StatefulDescription.Member;
 import io.millrace.functions.internal.StatefulDescription.Role;
@@ -239,7 +240,7 @@ final class StatefulFinder {
     }
 
     private Type bodyOf(MethodInfo method) {
-        return new Signature(method, Set.of(), Set.of(), mistakes)
+        return new Signature(method, Set.of(), Set.of(), BindingAnnotationBuildItem.Role.TRIGGER, mistakes)
                 .body(description(method).input());
     }
 

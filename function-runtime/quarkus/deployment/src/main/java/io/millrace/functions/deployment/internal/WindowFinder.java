@@ -4,6 +4,7 @@ import io.millrace.api.Hopping;
 import io.millrace.api.Session;
 import io.millrace.api.Tumbling;
 import io.millrace.common.internal.Durations;
+import io.millrace.functions.internal.Mistakes;
 import io.millrace.functions.internal.StatefulDescription.WindowShape;
 import io.millrace.state.internal.time.Windows;
 import java.lang.annotation.Annotation;

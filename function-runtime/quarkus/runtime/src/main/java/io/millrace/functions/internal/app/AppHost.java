@@ -112,8 +112,9 @@ public class AppHost {
      * For a test. Stops the host, and starts another with its records in this store, with each function at the present end of its
      * hub, with every failure taken for its event's own, and with commits at once.
      */
-    public void startAfresh(Store store) {
+    public void startAfresh(Store store, Runnable whileStopped) {
         stop().join();
+        whileStopped.run();
         if (!hosted.isEmpty()) {
             run(
                     engine.get().trustingFailures(),
@@ -136,7 +137,7 @@ public class AppHost {
     }
 
     public String app() {
-        return settings.app();
+        return build.app();
     }
 
     CompletableFuture<Void> stop() {

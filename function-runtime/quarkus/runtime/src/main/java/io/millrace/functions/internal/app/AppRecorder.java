@@ -27,7 +27,8 @@ public class AppRecorder {
         Training.prepare();
     }
 
-    public Supplier<BuildFacts> checkSettings(BuildFacts build, Supplier<Functions> functions) {
+    public Supplier<BuildFacts> checkSettings(BuildFacts recorded, Supplier<Functions> functions) {
+        BuildFacts build = recorded.with(functions.get());
         List<String> stray = StraySettings.find(ConfigProvider.getConfig().getPropertyNames(), build.settings());
         if (config.getValue().checkRun()) {
             checkAndExit(build, functions.get(), stray);

@@ -19,7 +19,6 @@ import io.millrace.state.internal.keys.StateMemory;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
 import io.quarkus.arc.DefaultBean;
-import io.quarkus.runtime.ApplicationConfig;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.enterprise.inject.Instance;
@@ -43,17 +42,14 @@ public class HostSettings {
 
     private final HostConfig config;
     private final FunctionsConfig functionsConfig;
-    private final ApplicationConfig application;
+
     private final Instance<Storage> storage;
 
-    HostSettings(
-            HostConfig config,
-            FunctionsConfig functionsConfig,
-            ApplicationConfig application,
-            Instance<Storage> storage) {
+    HostSettings(HostConfig config, FunctionsConfig functionsConfig, Instance<Storage> storage) {
+
         this.config = config;
         this.functionsConfig = functionsConfig;
-        this.application = application;
+
         this.storage = storage;
     }
 
@@ -91,17 +87,13 @@ public class HostSettings {
         if (config.storage().isEmpty() && !functions.stream().allMatch(ConfiguredFunction::isLocal)) {
             throw new ConfigurationException(
                     "millrace.storage is not set. Set MILLRACE_STORAGE to the Blob Storage connection string that all of this app's "
-                            + "instances share. Only beside the local hub is a folder the default, since an instance with checkpoints of its own would take partitions from the others.");
+                            + "instances share. A folder is the default only for an app that runs on this machine alone, since instances with records of their own would repeat each other's work.");
         }
         return Stores.open(AppSettings.CURRENT, storage.get().access());
     }
 
     HostOptions options(BuildFacts build) {
-        return new HostOptions(app(), build.id(), hostName(), functionsConfig.drainTime());
-    }
-
-    public String app() {
-        return application.name().orElse("app");
+        return new HostOptions(build.app(), build.id(), hostName(), functionsConfig.drainTime());
     }
 
     @Produces

@@ -2,8 +2,9 @@ package io.millrace.functions.internal.app;
 
 import com.azure.core.credential.TokenCredential;
 import io.millrace.access.internal.Access;
-import io.millrace.access.internal.Settings;
 import io.millrace.functions.internal.AppSettings;
+import io.millrace.host.internal.records.AppDescription;
+import io.millrace.spi.Binding;
 import io.millrace.store.internal.StorageAccount;
 import io.millrace.store.internal.Stores;
 import jakarta.enterprise.inject.Instance;
@@ -13,6 +14,7 @@ import java.util.Optional;
 /** The app's way to Azure, and its storage accounts. */
 @Singleton
 public class Storage {
+
     private final Access access;
 
     Storage(Instance<TokenCredential> credentials) {
@@ -25,19 +27,13 @@ public class Storage {
         return access;
     }
 
+    /** The name of the connection that a binding leads to. */
+    public static String connection(Binding binding) {
+        return AppDescription.connection(binding, AppSettings.CURRENT);
+    }
+
     /** The account with this name under {@code millrace.connections}, or for an empty name that of the checkpoints. */
     public StorageAccount account(String name) {
-        if (name.isEmpty()) {
-            return Stores.account(AppSettings.CURRENT, access);
-        }
-        String setting = Settings.connection(name);
-        return new StorageAccount(
-                setting,
-                AppSettings.CURRENT
-                        .get(setting)
-                        .orElseThrow(() -> new IllegalArgumentException(
-                                "The storage connection '%s' is not set. Set %s to a Blob Storage connection string, an account URL or file:DIR."
-                                        .formatted(name, Settings.variable(setting)))),
-                access);
+        return Stores.account(name, AppSettings.CURRENT, access);
     }
 }

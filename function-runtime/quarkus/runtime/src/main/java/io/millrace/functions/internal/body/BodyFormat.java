@@ -55,6 +55,7 @@ public final class BodyFormat {
         customizers.forEach(customizer -> customizer.customize(chosen));
 
         json = app.copy();
+        json.getFactory().setRecyclerPool(new Buffers());
         for (var feature : List.of(
                 DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES, DeserializationFeature.ACCEPT_FLOAT_AS_INT)) {
             json.configure(feature, chosen.isEnabled(feature));
@@ -66,6 +67,11 @@ public final class BodyFormat {
         json.registerModule(new SimpleModule("millrace-bodies")
                 .setDeserializerModifier(
                         new Rules(chosen.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES))));
+    }
+
+    /** It writes as the app's own mapper does. */
+    public ObjectMapper writer() {
+        return json;
     }
 
     /** Its errors are fit for a dead letter. */

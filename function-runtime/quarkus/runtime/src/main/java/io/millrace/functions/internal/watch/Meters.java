@@ -14,11 +14,11 @@ import io.millrace.functions.internal.CallWrapper;
 import io.millrace.functions.internal.ConfiguredFunction;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.functions.internal.app.AppHost;
+import io.millrace.functions.internal.app.BuildFacts;
 import io.millrace.functions.internal.app.PartitionWatcher;
 import io.millrace.host.internal.HostHealth;
 import io.millrace.host.internal.function.Held;
 import io.millrace.host.internal.partition.PartitionObserver;
-import io.quarkus.runtime.ApplicationConfig;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -48,8 +48,8 @@ public class Meters implements CallWrapper, PartitionWatcher {
     private final Tags app;
     private final Map<String, FunctionDescription> descriptions = new ConcurrentHashMap<>();
 
-    Meters(MeterRegistry registry, Instance<AppHost> host, ApplicationConfig application) {
-        this.app = Tags.of("app", application.name().orElse("app"));
+    Meters(MeterRegistry registry, Instance<AppHost> host, BuildFacts build) {
+        this.app = Tags.of("app", build.app());
         this.registry = registry;
         this.host = host;
         Gauge.builder(

@@ -3,12 +3,16 @@ package io.millrace.functions.internal.watch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.engine.internal.call.Call;
 import io.millrace.engine.internal.call.Handler;
 import io.millrace.engine.internal.call.Incoming;
+import io.millrace.functions.internal.AppSettings;
 import io.millrace.functions.internal.CallWrapper;
 import io.millrace.functions.internal.ConfiguredFunction;
 import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.host.internal.records.Group;
+import io.millrace.host.internal.trigger.LeasedMessages;
+import io.millrace.host.internal.trigger.PartitionedLog;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
@@ -23,6 +27,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** A span for each call, by OpenTelemetry's messaging conventions. One event's trace is continued; a batch links to those of its events. */
@@ -59,6 +64,14 @@ public class Spans implements CallWrapper {
     public Handler around(ConfiguredFunction configured, Handler handler) {
         FunctionDescription function = configured.description();
         Group source = configured.trigger().group();
+        if (AppSettings.CURRENT
+                .get("quarkus.otel.sdk.disabled")
+                .map(Boolean::valueOf)
+                .orElse(false)) {
+            return handler;
+        } else if (!(configured.trigger() instanceof PartitionedLog)) {
+            return call -> within(ofOneCall(configured, call.events().getFirst()), handler, call);
+        }
         return call -> {
             Incoming first = call.events().getFirst();
             SpanBuilder builder = tracer.spanBuilder("process " + source.hub())
@@ -84,11 +97,32 @@ public class Spans implements CallWrapper {
                                 "messaging.eventhubs.message.enqueued_time",
                                 first.enqueuedTime().getEpochSecond());
             }
-            Span span = builder.startSpan();
-            try (Scope unused = span.makeCurrent()) {
-                return Outcomes.watch(handler, call, failure -> end(span, failure));
-            }
+            return within(builder, handler, call);
         };
+    }
+
+    /** For a message, a request or a timer's occurrence. */
+    private SpanBuilder ofOneCall(ConfiguredFunction configured, Incoming event) {
+        String name = configured.description().name();
+        Group source = configured.trigger().group();
+        SpanBuilder builder = configured.trigger() instanceof LeasedMessages
+                ? tracer.spanBuilder("process " + source.hub())
+                        .setSpanKind(SpanKind.CONSUMER)
+                        .setAttribute("faas.trigger", "pubsub")
+                        .setAttribute("messaging.operation.type", "process")
+                        .setAttribute("messaging.destination.name", source.hub())
+                        .setAttribute("messaging.message.id", event.id())
+                : tracer.spanBuilder(name)
+                        .setSpanKind(SpanKind.SERVER)
+                        .setAttribute("faas.trigger", source.namespace());
+        return builder.setParent(senders(event)).setAttribute("faas.name", name);
+    }
+
+    private static CompletionStage<?> within(SpanBuilder builder, Handler handler, Call call) {
+        Span span = builder.startSpan();
+        try (Scope unused = span.makeCurrent()) {
+            return Outcomes.watch(handler, call, failure -> end(span, failure));
+        }
     }
 
     @Override

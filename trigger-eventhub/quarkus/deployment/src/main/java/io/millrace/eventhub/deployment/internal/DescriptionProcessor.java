@@ -1,12 +1,11 @@
 package io.millrace.eventhub.deployment.internal;
 
 import io.millrace.access.internal.Settings;
-import io.millrace.eventhub.internal.Connections;
+import io.millrace.eventhub.internal.AppDescriptions;
 import io.millrace.functions.deployment.internal.DescribedSettingsBuildItem;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
+import io.millrace.functions.internal.FunctionDescription;
 import io.millrace.host.internal.records.AppDescription;
-import io.millrace.host.internal.records.AppDescription.HubName;
-import io.millrace.spi.Binding;
 import io.millrace.store.internal.Stores;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.builditem.ApplicationInfoBuildItem;
@@ -31,23 +30,21 @@ class DescriptionProcessor {
             List<HubUseBuildItem> others,
             List<DescribedSettingsBuildItem> described)
             throws IOException {
-        List<AppDescription.Trigger> triggers = functions.stream()
-                .flatMap(function -> function.description().triggered().stream())
-                .filter(function -> function.trigger().kind().equals(Connections.KIND))
-                .map(function -> new AppDescription.Trigger(
-                        function.name(),
-                        hubName(function.trigger()),
-                        function.trigger().attribute("consumerGroup")))
-                .toList();
-        Map<String, String> settings = new TreeMap<>(Map.of(AppDescription.CHECK_SETTING, "false"));
+        List<FunctionDescription> descriptions =
+                functions.stream().map(FunctionBuildItem::description).toList();
+        Map<String, String> settings = new TreeMap<>();
         described.forEach(item -> settings.putAll(item.settings()));
         Stream.of(
                         Stream.of(Stores.CONTAINER_SETTING, "millrace.transport"),
-                        triggers.stream()
-                                .flatMap(trigger -> Stream.of("enabled", "start", "replaces", "legacy-prefix")
-                                        .map(key -> "millrace.functions." + trigger.function() + "." + key)),
-                        HubUseBuildItem.all(functions, others)
-                                .flatMap(binding -> binding.attributes().values().stream())
+                        descriptions.stream()
+                                .flatMap(function -> Stream.of("enabled", "start", "replaces", "legacy-prefix")
+                                        .map(key -> "millrace.functions." + function.name() + "." + key)),
+                        Stream.concat(
+                                        HubUseBuildItem.all(functions, others)
+                                                .flatMap(binding -> binding.attributes().values().stream()),
+                                        descriptions.stream()
+                                                .flatMap(FunctionDescription::allBindings)
+                                                .map(binding -> binding.attribute("connection")))
                                 .flatMap(text -> Settings.PLACEHOLDER
                                         .matcher(text)
                                         .results()
@@ -58,12 +55,14 @@ class DescriptionProcessor {
                         && value.getSourceOrdinal() > 0
                         && value.getSourceOrdinal() < ENVIRONMENT_ORDINAL)
                 .forEach(value -> settings.put(value.getName(), value.getValue()));
-        List<HubName> outputs = HubUseBuildItem.outputs(functions, others)
-                .map(DescriptionProcessor::hubName)
-                .distinct()
-                .toList();
         return new GeneratedResourceBuildItem(
-                AppDescription.RESOURCE, new AppDescription(app.getName(), triggers, outputs, settings).toJson());
+                AppDescription.RESOURCE,
+                AppDescriptions.of(
+                                app.getName(),
+                                descriptions,
+                                others.stream().map(use -> use.binding).toList(),
+                                settings)
+                        .toJson());
     }
 
     @BuildStep
@@ -72,12 +71,5 @@ class DescriptionProcessor {
                 .flatMap(item -> item.settings().entrySet().stream())
                 .map(setting -> new RunTimeConfigurationDefaultBuildItem(setting.getKey(), setting.getValue()))
                 .toList();
-    }
-
-    private static HubName hubName(Binding binding) {
-        return new HubName(
-                binding.attribute("connection"),
-                binding.attribute("value"),
-                !binding.attribute(Connections.ENTITY_PATH_WINS).isEmpty());
     }
 }

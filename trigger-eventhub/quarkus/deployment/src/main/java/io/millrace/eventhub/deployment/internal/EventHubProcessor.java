@@ -10,7 +10,7 @@ import io.millrace.eventhub.internal.Senders;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem;
 import io.millrace.functions.deployment.internal.BindingAnnotationBuildItem.Role;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
-import io.millrace.functions.deployment.internal.Mistakes;
+import io.millrace.functions.internal.Mistakes;
 import io.millrace.functions.internal.app.Training;
 import io.millrace.spi.Binding;
 import io.quarkus.arc.deployment.AdditionalBeanBuildItem;
@@ -22,6 +22,7 @@ import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.annotations.Produce;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
+import io.quarkus.deployment.builditem.ModuleEnableNativeAccessBuildItem;
 import io.quarkus.deployment.builditem.ServiceStartBuildItem;
 import io.quarkus.deployment.pkg.builditem.ArtifactResultBuildItem;
 import io.quarkus.deployment.pkg.builditem.CurateOutcomeBuildItem;
@@ -60,6 +61,12 @@ class EventHubProcessor {
     @BuildStep
     AdditionalBeanBuildItem beans() {
         return AdditionalBeanBuildItem.unremovableOf(Connections.class);
+    }
+
+    /** Or the JVM warns when Netty loads BoringSSL. */
+    @BuildStep
+    ModuleEnableNativeAccessBuildItem nativeAccess() {
+        return new ModuleEnableNativeAccessBuildItem("io.netty.common");
     }
 
     @BuildStep

@@ -1,10 +1,12 @@
 package io.millrace.eventhub.deployment.internal;
 
 import io.millrace.access.internal.Settings;
+import io.millrace.eventhub.internal.AppDescriptions;
 import io.millrace.eventhub.internal.Connections;
 import io.millrace.eventhub.internal.TestConnections;
 import io.millrace.functions.deployment.internal.FunctionBuildItem;
 import io.millrace.functions.internal.AppSettings;
+import io.millrace.host.internal.records.AppDescription;
 import io.millrace.spi.Binding;
 import io.millrace.store.internal.Stores;
 import io.quarkus.deployment.IsDevServicesSupportedByLaunchMode;
@@ -22,13 +24,14 @@ import io.smallrye.config.SysPropConfigSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Dev Service: starts the local hub for every connection that the app uses and nobody has set. It gives Quarkus no
+ * The Dev Service: starts the local hub for every connection that the app uses and nobody has set. A folder stands in for storage and Cosmos DB. It gives Quarkus no
  * {@code DevServicesResultBuildItem}, because dev mode looks for Docker as soon as there is one.
  */
 class LocalHubProcessor {
@@ -52,7 +55,11 @@ class LocalHubProcessor {
         Predicate<Binding> needsLocalHub = binding -> isOurs.test(connectionSetting(binding));
         List<Binding> local =
                 HubUseBuildItem.all(functions, others).filter(needsLocalHub).toList();
-        if (local.isEmpty()) {
+        List<Binding> stored = functions.stream()
+                .flatMap(function -> function.description().allBindings())
+                .filter(binding -> !AppDescriptions.isToAHub(binding))
+                .toList();
+        if (local.isEmpty() && stored.isEmpty()) {
             return;
         }
         Map<String, Integer> hubs = new TreeMap<>();
@@ -77,6 +84,12 @@ class LocalHubProcessor {
                         .filter(trigger -> trigger.kind().equals(Connections.KIND))
                         .allMatch(needsLocalHub)) {
             settings.put(Stores.SETTING, service.storage());
+        }
+        Settings given = name -> isOurs.test(name) ? Optional.empty() : AppSettings.CURRENT.get(name);
+        for (Binding binding : stored) {
+            if (AppDescription.needsAFolder(binding, given)) {
+                settings.put(connectionSetting(binding), service.storage());
+            }
         }
         settings.forEach((name, value) -> defaults.produce(new RunTimeConfigurationDefaultBuildItem(
                 forTests && isFromTheShell(name) ? TestConnections.PREFIX + name : name, value)));

@@ -1,0 +1,2 @@
+name: Millrace Cosmos DB
+description: Cosmos DB as an output

@@ -1,0 +1,5 @@
+/** The build's side of the queue extension. */
+@NullMarked
+package io.millrace.queue.deployment.internal;
+
+import org.jspecify.annotations.NullMarked;

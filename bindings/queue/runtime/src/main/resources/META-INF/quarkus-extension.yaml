@@ -1,0 +1,2 @@
+name: Millrace Storage Queues
+description: Storage queues as triggers and outputs

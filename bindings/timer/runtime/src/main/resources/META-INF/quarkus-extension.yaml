@@ -1,0 +1,2 @@
+name: Millrace Timers
+description: Functions on a schedule
