@@ -28,6 +28,7 @@
     <module>trigger-eventhub/client</module>
     <module>trigger-eventhub/local-hub</module>
     <module>trigger-eventhub/source</module>
+    <module>console</module>
     <module>testing/simulation</module>
     <module>deploy/training</module>
     <module>trigger-eventhub/quarkus/runtime</module>

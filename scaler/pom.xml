@@ -27,7 +27,7 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>millrace-source</artifactId>
+      <artifactId>millrace-console</artifactId>
     </dependency>
   </dependencies>
 </project>

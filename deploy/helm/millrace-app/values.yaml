@@ -61,7 +61,7 @@ scale:
   # The partition count limits it too.
   max: 32
   catchUpTime: 30s
-  idleTime: 60s
+  idleTime: 15s
 
 scaler:
   # The command line's image, from the archive's Containerfile.

@@ -64,6 +64,10 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-training</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-console</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -9,6 +9,7 @@ import io.millrace.appsettings.internal.LocalSettings;
 import io.millrace.cli.internal.doctor.DoctorCommand;
 import io.millrace.cli.internal.events.SendCommand;
 import io.millrace.cli.internal.events.TailCommand;
+import io.millrace.cli.internal.operate.ConsoleCommand;
 import io.millrace.cli.internal.operate.DeadLettersCommand;
 import io.millrace.cli.internal.operate.PauseCommand;
 import io.millrace.cli.internal.operate.RewindCommand;
@@ -67,6 +68,7 @@ import picocli.CommandLine.ScopeType;
             TailCommand.class,
             DoctorCommand.class,
             StatusCommand.class,
+            ConsoleCommand.class,
             DeadLettersCommand.class,
             PauseCommand.Pause.class,
             PauseCommand.Resume.class,

@@ -9,8 +9,10 @@ import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the scaler's record in the store, from which hosts learn their weights, and status and other scalers the count. */
@@ -20,6 +22,9 @@ final class Publication {
 
     /** After this, an instance that was there before a version was seen counts as running it. */
     private static final Duration LONGEST_ROLLOUT = Duration.ofMinutes(10);
+
+    /** More would not fit in the record. */
+    private static final int MOST_CAPACITIES = 40;
 
     private Duration pendingSince = Duration.ZERO;
     private Duration writtenAt = INTERVAL.negated();
@@ -47,7 +52,7 @@ final class Publication {
         if (decisionIsNew || !described.equals(stored) || now.minus(writtenAt).compareTo(INTERVAL) >= 0) {
             app.get()
                     .putScaling(new Scaling(
-                            policy.decision().instances(), policy.decision().reason(), described));
+                            policy.decision().instances(), policy.decision().reason(), described, capacities(policy)));
             writtenAt = now;
         }
         for (var demand : policy.demands().entrySet()) {
@@ -55,6 +60,15 @@ final class Publication {
                 app.get().putWeights(demand.getKey(), demand.getValue().weights());
             }
         }
+    }
+
+    private static Map<String, Double> capacities(Policy policy) {
+        return policy.demands().entrySet().stream()
+                .filter(demand -> demand.getValue().capacity().proven())
+                .limit(MOST_CAPACITIES)
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey,
+                        demand -> demand.getValue().capacity().perSecond()));
     }
 
     /** Whether a host of this version has started its functions. One that was there first may be of it too, as when app and scaler are deployed together. */

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.internal.Failures;
+import io.millrace.common.internal.Problem;
+import io.millrace.console.internal.overview.Observer;
+import io.millrace.console.internal.overview.Steering;
 import io.millrace.host.internal.records.AppRecords;
 import io.millrace.host.internal.records.Scaling;
 import io.millrace.host.internal.records.Stored;
@@ -18,11 +21,11 @@ import io.millrace.scaler.internal.targets.Leadership;
 import io.millrace.scaler.internal.targets.Target;
 import io.millrace.scaler.internal.view.Snapshot;
 import io.millrace.scaler.internal.view.Snapshot.Figures;
-import io.millrace.scaler.internal.view.Snapshot.Point;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -37,7 +40,7 @@ public final class Scaler {
     private final Leadership leadership;
     private final Bounds bounds;
     private final Consumer<String> log;
-    private final RecentRounds logbook = new RecentRounds();
+    private final Observer observer = new Observer();
     private final Publication publication = new Publication();
     private volatile Snapshot snapshot = Snapshot.STARTING;
 
@@ -59,9 +62,19 @@ public final class Scaler {
         return snapshot;
     }
 
+    /** What the console shows. */
+    public Observer observer() {
+        return observer;
+    }
+
     /** Runs rounds until the thread is interrupted. */
     public void run() throws InterruptedException {
-        long start = System.nanoTime();
+        run(Duration.ZERO);
+    }
+
+    /** The same, after rounds that the caller has run up to this time. */
+    public void run(Duration from) throws InterruptedException {
+        long start = System.nanoTime() - from.toNanos();
         while (true) {
             Duration began = Duration.ofNanos(System.nanoTime() - start);
             round(began, Instant.now());
@@ -77,12 +90,14 @@ public final class Scaler {
                 lead(now, time);
             } else {
                 standBy(now);
+                observer.cannotSee(Problem.of("Another scaler leads, and only that one reads the app."), time);
             }
         } catch (IOException failure) {
             String reason = "The count stays as it is. " + failure.getMessage();
             if (!reason.equals(snapshot.reason())) {
                 log.accept(reason);
             }
+            observer.cannotSee(Problem.of(reason), time);
             // We may have lost the lead meanwhile, and then our count is not the one to serve.
             show(false, OptionalInt.empty(), reason, false, List.of());
             policy = null;
@@ -95,14 +110,23 @@ public final class Scaler {
         AppView app = AppView.UNKNOWN;
         Sample sample;
         try {
+            reader.expectNoInstances(instances == 0);
             app = reader.read(now);
             sample = Samples.of(app, now, instances, state.version());
         } catch (IOException storeDown) {
             sample = Sample.failed(now, instances, Failures.message(storeDown));
         }
         Policy next = requireNonNullElse(policy, Policy.startingAt(now, instances, bounds))
+                .remembering(app.live()
+                        .scaling()
+                        .map(stored -> stored.value().capacities())
+                        .orElse(Map.of()))
                 .next(sample);
         Decision decision = next.decision();
+        // A reason has fresh figures each round, so it makes no decision new.
+        boolean isNew = policy == null
+                || policy.decision().instances() != decision.instances()
+                || policy.decision().cause() != decision.cause();
         policy = next;
         // A slow probe may have outlasted the lease.
         if (decision.instances() != instances && !leadership.leads(now)) {
@@ -110,7 +134,6 @@ public final class Scaler {
         }
         target.scaleTo(decision.instances());
 
-        boolean isNew = logbook.add(time, decision);
         if (isNew) {
             log.accept(decision.instances()
                     + (decision.instances() == 1 ? " instance. " : " instances. ")
@@ -121,16 +144,15 @@ public final class Scaler {
         boolean allSeen = storeWasRead
                 && sample.functions().stream()
                         .allMatch(function -> function.blind().isEmpty());
-        if (allSeen) {
-            logbook.add(new Point(
-                    time,
-                    functions.stream()
-                            .mapToLong(function -> function.sample().backlog())
-                            .sum(),
-                    functions.stream().mapToDouble(Figures::arriving).sum(),
-                    functions.stream().mapToDouble(Figures::completing).sum(),
-                    decision.instances(),
-                    app.hosts().size()));
+        if (storeWasRead) {
+            observer.saw(
+                    app,
+                    Optional.of(new Steering(
+                            decision.instances(), decision.cause().name(), decision.reason(), target.trouble())),
+                    now,
+                    time);
+        } else {
+            observer.cannotSee(Problem.of(decision.reason()), time);
         }
         show(true, OptionalInt.of(decision.instances()), decision.reason(), allSeen, functions);
         try {
@@ -154,7 +176,11 @@ public final class Scaler {
 
     private void standBy(Duration now) throws IOException {
         policy = null;
-        Optional<Stored<Scaling>> leaders = reader.readFleet(now).live().scaling();
+        reader.expectNoInstances(false);
+        Optional<AppRecords> app = reader.app();
+        Optional<Stored<Scaling>> leaders = app.isPresent()
+                ? app.get().scaling()
+                : reader.readFleet(now).live().scaling();
         String version = leaders.map(Stored::version).orElse("");
         if (leadersVersion != null && !version.equals(leadersVersion)) {
             leaderHeardAt = now;
@@ -191,14 +217,7 @@ public final class Scaler {
     }
 
     private void show(boolean leading, OptionalInt wanted, String reason, boolean probeUp, List<Figures> functions) {
-        snapshot = new Snapshot(
-                reader.app().map(AppRecords::app).orElse(""),
-                leading,
-                wanted,
-                reason,
-                probeUp,
-                functions,
-                logbook.points(),
-                logbook.decisions());
+        snapshot =
+                new Snapshot(reader.app().map(AppRecords::app).orElse(""), leading, wanted, reason, probeUp, functions);
     }
 }

@@ -19,6 +19,8 @@ import io.millrace.host.internal.records.Member.Duty;
 import io.millrace.host.internal.records.Member.PartitionReport;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.records.Stored;
+import io.millrace.host.internal.trigger.LeasedMessages;
+import io.millrace.host.internal.trigger.Trigger;
 import io.millrace.host.internal.view.AppReader;
 import io.millrace.scaler.internal.policy.Bounds;
 import io.millrace.scaler.internal.targets.Leadership;
@@ -34,6 +36,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +58,7 @@ final class FakeApp implements Source, Target {
     final long[] finished;
     final List<Integer> counts = new ArrayList<>();
 
+    final Map<Integer, Subscription.Listener> watches = new HashMap<>();
     double capacity = 100;
     double downstreamLimit = Double.MAX_VALUE;
     String fault;
@@ -65,6 +69,7 @@ final class FakeApp implements Source, Target {
     boolean hubDown;
     int instances;
     int hubReads;
+    volatile long queueLength;
     Scaler scaler;
 
     private final Map<String, Member.Work> hosts = new LinkedHashMap<>();
@@ -84,12 +89,15 @@ final class FakeApp implements Source, Target {
 
     /** Any hub but ours has been deleted. */
     AppReader reader(Store seen) {
-        return new AppReader(
-                seen,
-                function -> Optional.of(new HubLog(
-                        null, function.group().equals(GROUP) ? this : new Deleted(), function.group(), "", "")),
-                Runnable::run,
-                "");
+        return new AppReader(seen, this::trigger, Runnable::run, "");
+    }
+
+    private Optional<Trigger> trigger(PublishedFunction function) {
+        return function.readsALog()
+                ? Optional.of(new HubLog(
+                        null, function.group().equals(GROUP) ? this : new Deleted(), function.group(), "", ""))
+                : Optional.<Trigger>of(new Parcels())
+                        .filter(unused -> function.trigger().kind().equals("queue"));
     }
 
     void runFor(int seconds) throws Exception {
@@ -215,7 +223,16 @@ final class FakeApp implements Source, Target {
 
     @Override
     public Subscription open(String partition, StartPosition start, Subscription.Listener listener) {
-        throw new UnsupportedOperationException();
+        watches.put(Integer.valueOf(partition), listener);
+        return new Subscription() {
+            @Override
+            public void request(int events) {}
+
+            @Override
+            public void close() {
+                watches.remove(Integer.valueOf(partition));
+            }
+        };
     }
 
     private static final class Deleted implements Source {
@@ -231,6 +248,38 @@ final class FakeApp implements Source, Target {
 
         @Override
         public Subscription open(String partition, StartPosition start, Subscription.Listener listener) {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    private final class Parcels implements LeasedMessages {
+        @Override
+        public long length() {
+            return queueLength;
+        }
+
+        @Override
+        public long givenUp() {
+            return 0;
+        }
+
+        @Override
+        public Group group() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public String connection() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Pace pace() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public List<Message> receive(int most) {
             throw new UnsupportedOperationException();
         }
     }

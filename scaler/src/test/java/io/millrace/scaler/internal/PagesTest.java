@@ -7,10 +7,16 @@ import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.not;
 
 import io.millrace.amqp.internal.EventLoop;
+import io.millrace.console.internal.ConsolePages;
+import io.millrace.console.internal.Listening;
+import io.millrace.console.internal.overview.Observer;
 import io.millrace.scaler.internal.view.ScalerPages;
 import io.millrace.scaler.internal.view.Snapshot;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +27,7 @@ class PagesTest {
     @Test
     void kedaAndPrometheusGetNoCountUntilThereIsOneAndNothingCanBeChanged() throws Exception {
         FakeApp app = new FakeApp(4);
-        int port = ScalerPages.serve(loop.vertx(), "127.0.0.1", 0, app.scaler::snapshot);
+        int port = serve(app.scaler::snapshot);
         given().port(port).get("/instances").then().statusCode(503);
         given().port(port).get("/metrics").then().body(not(containsString("instances_wanted{")));
 
@@ -39,13 +45,16 @@ class PagesTest {
 
     @Test
     void whatOthersWroteStaysText() throws Exception {
-        Snapshot hostile = new Snapshot(
-                "<script>\"\n", true, OptionalInt.of(1), "<img src=x>", true, List.of(), List.of(), List.of());
-        int port = ScalerPages.serve(loop.vertx(), "127.0.0.1", 0, () -> hostile);
-
-        assertThat(given().port(port).get("/").asString())
-                .doesNotContain("<script>", "<img")
-                .contains("&lt;img src=x&gt;");
+        Snapshot hostile = new Snapshot("<script>\"\n", true, OptionalInt.of(1), "<img src=x>", true, List.of());
+        int port = serve(() -> hostile);
         assertThat(given().port(port).get("/metrics").asString()).contains("{app=\"<script>\\\"\\n\"} 1");
+    }
+
+    private int serve(Supplier<Snapshot> latest) throws IOException {
+        return Listening.serve(
+                loop.vertx(),
+                "127.0.0.1",
+                0,
+                new ScalerPages(latest, new ConsolePages(new Observer(), Optional.empty())));
     }
 }

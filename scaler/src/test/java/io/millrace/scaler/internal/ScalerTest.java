@@ -4,14 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.access.internal.Access;
 import io.millrace.access.internal.Settings;
+import io.millrace.amqp.internal.EventEncoder;
+import io.millrace.amqp.internal.WireEvent;
 import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.records.Redrive;
+import io.millrace.host.internal.records.TimerState;
 import io.millrace.scaler.internal.policy.Bounds;
 import io.millrace.scaler.internal.targets.Target;
+import io.millrace.spi.Binding;
 import io.millrace.store.internal.Stores;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +55,7 @@ class ScalerTest {
         app.last[2] = 0;
         app.runFor(2);
         assertThat(app.instances).isOne();
-        app.runFor(56);
+        app.runFor(14);
 
         assertThat(app.finished[2]).isZero();
         assertThat(app.instances).isOne();
@@ -224,6 +228,7 @@ class ScalerTest {
         app.runFor(100, 100);
 
         assertThat(app.counts).containsOnly(2, 3).startsWith(2).endsWith(3);
+        assertThat(app.reason()).contains("held at the maximum of 3");
     }
 
     @Test
@@ -232,10 +237,83 @@ class ScalerTest {
         app.runFor(100);
         assertThat(app.hubReads).isLessThanOrEqualTo(25 * 100);
 
-        app.last[700] = 0;
-        app.runFor(44);
+        assertThat(app.watches).hasSize(1024);
 
+        for (int partition : List.of(700, 300)) {
+            app.last[partition] = 0;
+            app.watches
+                    .get(partition)
+                    .received(List.of(new WireEvent(EventEncoder.event(null, new byte[0], null, Map.of()))));
+            app.runFor(2);
+            assertThat(app.instances).isOne();
+            app.runFor(2);
+            assertThat(app.watches).isEmpty();
+            app.runFor(100);
+        }
+    }
+
+    @Test
+    void aRestartedScalerMeetsABurstWithTheCapacityThatWasMeasuredBefore() throws Exception {
+        app = new FakeApp(32);
+        app.runFor(40, 30);
+        app.runFor(100);
+        app.restartScaler(app.store, Bounds.DEFAULTS);
+        app.runFor(2);
+        assertThat(app.instances).isZero();
+
+        app.runFor(2, 30);
+
+        assertThat(app.instances).isGreaterThanOrEqualTo(10);
+    }
+
+    @Test
+    void aQueueIsScaledByItsLength() throws Exception {
+        app = new FakeApp(1);
+        app.ledger.publish(new PublishedFunction(
+                "app",
+                "parcels",
+                "",
+                new Group("queue", "parcels", "q"),
+                false,
+                new Binding("queue", Map.of("value", "parcels")),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of()));
+        app.runFor(40);
+        assertThat(app.instances).isZero();
+
+        app.queueLength = 3;
+        app.runFor(6);
         assertThat(app.instances).isOne();
+
+        app.queueLength = 0;
+        app.runFor(30);
+        assertThat(app.instances).isZero();
+    }
+
+    @Test
+    void aTimerFunctionWakesTheAppJustBeforeItIsDue() throws Exception {
+        app = new FakeApp(1);
+        app.ledger.publish(new PublishedFunction(
+                "app",
+                "nightly",
+                "",
+                new Group(TimerState.KIND, "nightly", "t"),
+                false,
+                new Binding(TimerState.KIND, Map.of("value", "0 5 * * * *")),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of()));
+        app.ledger.putTimer("nightly", new TimerState("0 5 * * * *", 0, null, 300_000, null), null);
+        app.runFor(288);
+        assertThat(app.counts).containsOnly(0);
+
+        app.runFor(4);
+        assertThat(app.reason()).contains("The timer nightly is due");
     }
 
     @Test
@@ -289,7 +367,17 @@ class ScalerTest {
     void anAppWithRoutesOrSchedulesKeepsOneInstanceUnlessTheMinimumIsSetToZero() throws Exception {
         app = new FakeApp(4);
         app.ledger.publish(new PublishedFunction(
-                "app", "work", "", FakeApp.GROUP, false, null, "the app has HTTP routes", null, List.of(), List.of()));
+                "app",
+                "work",
+                "",
+                FakeApp.GROUP,
+                false,
+                null,
+                "the app has HTTP routes",
+                null,
+                List.of(),
+                List.of(),
+                List.of()));
         app.runFor(300);
         assertThat(app.counts).containsOnly(1);
         assertThat(app.reason()).contains("HTTP routes");
@@ -339,7 +427,7 @@ class ScalerTest {
         assertThat(app.instances).isZero();
         app.head = new HeadSummary(Commit.Mode.STATE, null, true, 1, 0, 0, null, Map.of());
         app.checkpoint(0, -1);
-        app.runFor(12);
+        app.runFor(32);
         assertThat(app.reason()).contains("committed outputs to send");
     }
 
@@ -347,7 +435,7 @@ class ScalerTest {
     void anAppHasEnoughInstancesForItsStateOrNone() throws Exception {
         app = new FakeApp(8);
         app.ledger.publish(new PublishedFunction(
-                "app", "work", "", FakeApp.GROUP, false, null, null, 1000L, List.of(), List.of()));
+                "app", "work", "", FakeApp.GROUP, false, null, null, 1000L, List.of(), List.of(), List.of()));
         app.head = new HeadSummary(Commit.Mode.STATE, null, false, 1, 250, 0, null, Map.of());
         for (int partition = 0; partition < 8; partition++) {
             app.checkpoint(partition, -1);

@@ -185,4 +185,23 @@ class AzureFunctionsTest extends Outsider {
         return IntStream.range(from, to)
                 .mapToObj(n -> "{\"id\":\"o-%d\",\"customer\":\"c-%d\",\"total\":%1$d.0}".formatted(n, n % 10));
     }
+
+    @Test
+    void aLibraryThatIsTooOldToShareFailsTheBuildByName() throws IOException {
+        useTheArchive();
+        Path project = copyOfExample("orders");
+        Path pom = project.resolve("pom.xml");
+        Files.writeString(
+                pom,
+                Files.readString(pom)
+                        .replace(
+                                "\n  <dependencies>",
+                                "<dependencies><dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.13.4.2</version></dependency>"));
+        millraceIn(project, "install").succeeded();
+
+        Child build = millraceIn(project, "mvn", "package");
+
+        assertThat(build.awaitExit()).isOne();
+        assertThat(build.output()).contains("jackson-databind is 2.13.4.2, and must be 2.18 or later");
+    }
 }

@@ -38,7 +38,7 @@ class MessagingTest extends Deployment {
                 "--keda",
                 "--port",
                 "0"));
-        String pages = scaler.awaitLine("The dashboard is at (.*)").group(1);
+        String pages = scaler.awaitLine("The console is at (.*)").group(1);
         eventually(() -> Pattern.compile("backlog_events\\{.*function=\"relay\"} [1-9]")
                 .matcher(given().get(pages + "metrics").asString())
                 .find());

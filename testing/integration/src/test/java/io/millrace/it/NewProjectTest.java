@@ -117,16 +117,14 @@ class NewProjectTest extends Outsider {
         connection =
                 Files.readString(project.resolve("target/millrace-dev/env")).split("'", 3)[1];
 
-        String shown = owned(Child.start(
-                        Map.of("NODE_PATH", Child.inProject("tools/node_modules")),
-                        List.of(
-                                "node",
-                                "src/test/js/dev-ui.cjs",
-                                "http://127.0.0.1:" + port + "/q/dev-ui/extensions",
-                                HOT,
-                                "target/dev-ui.png")))
-                .succeeded();
-        assertThat(shown).contains("Thermostat.check", "eventhub alerts", "Sent to readings.");
+        Browser browser = owned(new Browser()).open("http://127.0.0.1:" + port + "/q/dev-ui/extensions");
+        browser.inBoth("click", "Console");
+        browser.inBoth("enterFrame");
+        browser.inBoth("click", "Test event");
+        browser.sendTestEvent(Browser.DESKTOP, "", HOT);
+        browser.shows(Browser.DESKTOP, "It was handled.* alerts: \\{");
+        browser.sendTestEvent(Browser.PHONE, "", "nonsense");
+        browser.shows(Browser.PHONE, "It became a dead letter: \\S+ The body is not JSON");
         eventually(() -> tail("alerts").size() == 1);
 
         Path source = project.resolve("src/main/java/com/example/Thermostat.java");
@@ -135,6 +133,26 @@ class NewProjectTest extends Outsider {
         send(Stream.of(HOT.replace("95", "20")), "readings");
         eventually(() -> tail("alerts").size() == 2);
         assertThat(tail("alerts")).containsExactlyInAnyOrder(HOT, HOT.replace("95", "20"));
+
+        String good = Files.readString(source);
+        Files.writeString(source, good.replace("> 10", "> unknownName"));
+        dev.awaitLine("unknownName");
+        browser.sendTestEvent(Browser.DESKTOP, "", HOT.replace("95", "96"));
+        browser.shows(Browser.DESKTOP, "alerts: \\{[^}]*96");
+        Files.writeString(
+                source,
+                good.replace("@EventHubTrigger(\"readings\")", "@EventHubTrigger(value = \"readings\", when = \"?\")"));
+        browser.shows(Browser.DESKTOP, "0 running");
+        browser.sendTestEvent(Browser.DESKTOP, "", HOT);
+        browser.shows(Browser.DESKTOP, "It waits in readings. No instance is running.");
+
+        Files.writeString(source, good.replace("\"readings\"", "\"renamed\""));
+        browser.shows("Send to renamed");
+        browser.sendTestEvent(Browser.DESKTOP, "", HOT.replace("95", "97"));
+        browser.shows(Browser.DESKTOP, "It was handled.*alerts: \\{[^}]*97");
+        assertThat(dev.lines())
+                .filteredOn(line -> line.contains("symbol:") && line.contains("unknownName"))
+                .hasSize(1);
     }
 
     private Path createTestAndRun() {

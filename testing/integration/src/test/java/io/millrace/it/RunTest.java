@@ -2,7 +2,6 @@ package io.millrace.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.testing.internal.Child;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -12,13 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code millrace run}, with real processes. */
 class RunTest extends Deployment {
     private Child runner;
-    private String dashboard;
 
     @Test
     void instancesGoFromNoneToOneForEachPartitionWithWorkAndBackWithNothingRepeated() throws IOException {
@@ -56,27 +53,6 @@ class RunTest extends Deployment {
         eventually(() -> instances.stream().allMatch(Child::hasEnded));
     }
 
-    @Test
-    @Tag("tools")
-    void aBrowserShowsTheDashboardAndAsksForNothingElse() throws IOException {
-        startRunner();
-        sendNumbered(4000);
-        eventually(() -> new HashSet<>(journals().workers().values()).size() > 1);
-
-        Child browser = owned(Child.start(
-                Map.of("NODE_PATH", Child.inProject("tools/node_modules")),
-                List.of("node", "src/test/js/dashboard.cjs", dashboard, "target/dashboard.png")));
-
-        assertThat(browser.awaitExit()).as(browser.output()).isZero();
-        JsonNode seen = JSON.readTree(browser.lines().getLast());
-        assertThat(seen.get("charts"))
-                .extracting(JsonNode::asText)
-                .containsExactly("Backlog", "Events a second", "Instances");
-        assertThat(seen.get("text").asText()).contains("journaled", "Dead letters: 0", "millrace-", "An instance does");
-        assertThat(seen.get("requests")).extracting(JsonNode::asText).containsOnly(dashboard);
-        assertThat(seen.get("errors")).isEmpty();
-    }
-
     private void startRunner(String... options) {
         List<String> command = new ArrayList<>(List.of(
                 "-jar",
@@ -106,7 +82,7 @@ class RunTest extends Deployment {
                         "40"),
                 command.toArray(String[]::new)));
         connection = runner.awaitLine("^MILLRACE_CONNECTION=(.*)").group(1);
-        dashboard = runner.awaitLine("The dashboard is at (.*)").group(1);
+        runner.awaitLine("The console is at");
     }
 
     private List<Integer> wantedCounts() {

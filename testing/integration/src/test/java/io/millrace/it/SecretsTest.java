@@ -131,8 +131,8 @@ class SecretsTest extends Deployment {
                 "0",
                 "--min",
                 "1"));
-        int dashboard = Integer.parseInt(
-                runner.awaitLine("The dashboard is at .*:(\\d+)").group(1));
+        int console =
+                Integer.parseInt(runner.awaitLine("The console is at .*:(\\d+)").group(1));
         int app = portOf(runner);
         send(Stream.of("no position"), "positions");
         eventually(() -> status().path("deadLetters").asInt() == 1);
@@ -141,8 +141,8 @@ class SecretsTest extends Deployment {
                 && millrace("status").contains("failing"));
 
         seen.addAll(List.of(
-                page(dashboard, "/"),
-                page(dashboard, "/metrics"),
+                page(console, "/overview"),
+                page(console, "/metrics"),
                 page(app, "/q/health"),
                 page(app, "/q/metrics"),
                 millrace("status", "--json"),

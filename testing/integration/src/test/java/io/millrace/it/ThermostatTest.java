@@ -4,10 +4,13 @@ import static io.restassured.RestAssured.given;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.containsString;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.testing.internal.Child;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -169,5 +172,32 @@ class ThermostatTest extends Deployment {
 
     private static Map<String, List<String>> bySensor(Stream<String> events) {
         return events.collect(Collectors.groupingBy(event -> event.substring(0, event.indexOf(','))));
+    }
+
+    @Test
+    void outputsThatAreBatchedByPartitionLandWhereTheHubPutsTheirKeysAndKeepTheirOrder() throws IOException {
+        startHub("readings:4", "alerts:7", "direct:7");
+        startThermostat();
+        for (int round = 1; round <= 4; round++) {
+            int sent = round * 500;
+            send(hotReadings(sent - 500, sent), "readings", "--key-field", "sensor");
+            eventually(() -> tail("alerts").size() == sent);
+        }
+        send(hotReadings(0, 2000), "direct", "--key-field", "sensor");
+
+        assertThat(bodiesByPlace("alerts")).hasSize(40).isEqualTo(bodiesByPlace("direct"));
+    }
+
+    /** By partition and key. */
+    private Map<String, List<String>> bodiesByPlace(String hubName) throws IOException {
+        Map<String, List<String>> bodies = new HashMap<>();
+        for (String line :
+                millrace("tail", hubName, "--no-follow", "--json").lines().toList()) {
+            JsonNode event = JSON.readTree(line);
+            bodies.computeIfAbsent(
+                            event.get("partition") + " " + event.get("partitionKey"), unused -> new ArrayList<>())
+                    .add(event.get("body").asText());
+        }
+        return bodies;
     }
 }

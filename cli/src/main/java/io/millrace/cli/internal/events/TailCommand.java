@@ -7,6 +7,7 @@ import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.cli.internal.session.Times;
 import io.millrace.common.internal.Failures;
+import io.millrace.console.internal.actions.EventJson;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

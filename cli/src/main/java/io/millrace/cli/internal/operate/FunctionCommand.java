@@ -3,6 +3,7 @@ package io.millrace.cli.internal.operate;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
+import io.millrace.console.internal.actions.Operations;
 import io.millrace.host.internal.records.AppRecords;
 import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.host.internal.records.Member;
@@ -29,6 +30,10 @@ abstract class FunctionCommand extends Subcommand {
     record Target(PublishedFunction function, AppRecords app, AppReader reader, long began) {
         String name() {
             return function.name();
+        }
+
+        Operations operations() {
+            return new Operations(app.store(), function);
         }
 
         DeadLetters deadLetters() {

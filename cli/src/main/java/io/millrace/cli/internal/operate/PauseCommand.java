@@ -51,11 +51,7 @@ public abstract class PauseCommand extends FunctionCommand {
         if (!consent.given(terminal)) {
             return 0;
         }
-        if (pausing) {
-            target.app().pause(target.name());
-        } else {
-            target.app().resume(target.name());
-        }
+        target.operations().setPaused(pausing);
         Instant deadline = Instant.now().plus(PATIENCE);
         for (List<String> waiting = yetToFollow(target); !waiting.isEmpty(); waiting = yetToFollow(target)) {
             if (Instant.now().isAfter(deadline)) {

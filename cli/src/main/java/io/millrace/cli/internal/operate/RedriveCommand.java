@@ -4,9 +4,9 @@ import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.common.internal.Failures;
 import io.millrace.common.internal.Words;
+import io.millrace.console.internal.actions.Operations;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Redrive;
-import io.millrace.host.internal.records.Stored;
 import io.millrace.scaler.internal.targets.Target;
 import java.io.IOException;
 import java.time.Instant;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
         description = "Call the function once more for each dead letter. Those that succeed are removed.")
 final class RedriveCommand extends LettersCommand {
     @Option(names = "--rate", paramLabel = "N", description = "The most letters a second (default: 100).")
-    double rate = 100;
+    double rate = Operations.USUAL_REDRIVE_RATE;
 
     @Option(
             names = "--cancel",
@@ -48,7 +48,7 @@ final class RedriveCommand extends LettersCommand {
             Thread onSignal = new Thread(() -> cancel(target, id, terminal));
             Runtime.getRuntime().addShutdownHook(onSignal);
             try {
-                target.app().putRedrive(id, Redrive.request(target.name(), agreed.get(), rate), null);
+                target.operations().requestRedrive(id, agreed.get(), rate);
                 terminal.out().println(await(target, id));
             } finally {
                 forget(onSignal);
@@ -59,22 +59,9 @@ final class RedriveCommand extends LettersCommand {
 
     private static String await(Target target, String id) throws IOException, InterruptedException {
         while (true) {
-            Optional<Redrive> progress = target.app().redrive(id).map(Stored::value);
-            if (progress.isEmpty()) {
-                return "The letters that were not tried stay as they are.";
-            }
-            if (progress.get().done()) {
-                target.app().removeRedrive(id);
-                return "Redrive done: %s succeeded, %s failed and stay dead letters."
-                        .formatted(
-                                Integer.toString(progress.get().succeeded()),
-                                Integer.toString(progress.get().failed()));
-            }
-            if (target.fleet().live().paused().contains(target.name())) {
-                return "The redrive is queued: the function is paused, and it goes on once that is resumed.";
-            }
-            if (target.hosts().isEmpty()) {
-                return "The redrive is queued: no instance is running, and the next to start will carry it out.";
+            Optional<String> outcome = target.operations().redriveOutcome(id, target.fleet());
+            if (outcome.isPresent()) {
+                return outcome.get();
             }
             pause();
         }

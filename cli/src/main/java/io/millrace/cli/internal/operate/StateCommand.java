@@ -14,7 +14,6 @@ import io.millrace.host.internal.records.GroupRecords;
 import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.records.StateName;
-import io.millrace.source.internal.HubKeyRule;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,13 +43,10 @@ public final class StateCommand {
 
         @Override
         int run(Target target, Session session, Terminal terminal) throws IOException {
-            StoredState stored = new StoredState(session.store(), target.function());
-            for (String partition : stored.partitions(HubKeyRule.ALL, key)) {
-                Optional<ObjectNode> found = stored.get(partition, key);
-                if (found.isPresent()) {
-                    terminal.json(found.get().toPrettyString());
-                    return 0;
-                }
+            Optional<ObjectNode> found = target.operations().state(key);
+            if (found.isPresent()) {
+                terminal.json(found.get().toPrettyString());
+                return 0;
             }
             terminal.err()
                     .printf(

@@ -60,7 +60,7 @@ public final class DemoCommand extends Subcommand {
     protected int run(Session caller, Terminal terminal) throws IOException, InterruptedException {
         Path jar = Installation.home().resolve("demo/quarkus-run.jar");
         Path folder = Files.createTempDirectory("millrace-demo-");
-        ScalerOptions options = new ScalerOptions();
+        ScalerOptions options = new ScalerOptions(true);
         options.port = 0;
         options.idleTime = Duration.ofSeconds(8);
         terminal.out()
@@ -78,12 +78,29 @@ public final class DemoCommand extends Subcommand {
                         line -> terminal.out().println("       scaler: " + line),
                         line -> lastLogLine = line)) {
             play(run, terminal);
-        } finally {
-            try (Stream<Path> files = Files.walk(folder)) {
-                files.sorted(Comparator.reverseOrder())
-                        .forEach(file -> file.toFile().delete());
+            boolean exact = report(terminal);
+            if (terminal.interactive()) {
+                terminal.out().println("The console stays open until you press Ctrl-C.");
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));
+                run.scaler.run(Duration.between(began, Instant.now()));
             }
+            return exact ? 0 : 1;
+        } finally {
+            delete(folder);
         }
+    }
+
+    private static void delete(Path folder) {
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        } catch (IOException leftToTheSystem) {
+            // It is among the temporary files.
+        }
+    }
+
+    /** Gives whether each reading was handled once. */
+    private boolean report(Terminal terminal) {
         long repeated = Math.max(handled() - readings, alerts - distinctAlerts.size());
         terminal.out()
                 .printf(
@@ -94,7 +111,7 @@ public final class DemoCommand extends Subcommand {
                         repeated,
                         hotReadings,
                         alerts);
-        return handled() == readings && alerts == hotReadings ? 0 : 1;
+        return handled() == readings && alerts == hotReadings;
     }
 
     /** The caller's own settings could lead the demo to a real hub or store. */

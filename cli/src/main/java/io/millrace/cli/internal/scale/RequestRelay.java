@@ -1,6 +1,6 @@
 package io.millrace.cli.internal.scale;
 
-import io.millrace.scaler.internal.view.Listening;
+import io.millrace.console.internal.Listening;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.NetClient;

@@ -50,7 +50,7 @@ public final class RunCommand extends Subcommand {
     HubList hubs = new HubList();
 
     @Mixin
-    ScalerOptions options = new ScalerOptions();
+    ScalerOptions options = new ScalerOptions(true);
 
     @Override
     protected int run(Session session, Terminal terminal) throws IOException, InterruptedException {

@@ -53,7 +53,7 @@ public final class ScalerCommand extends Subcommand {
     boolean trainingRun;
 
     @Mixin
-    ScalerOptions options = new ScalerOptions();
+    ScalerOptions options = new ScalerOptions(false);
 
     static final class Mode {
         @Option(

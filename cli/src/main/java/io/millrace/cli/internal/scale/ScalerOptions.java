@@ -3,6 +3,8 @@ package io.millrace.cli.internal.scale;
 import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Times;
 import io.millrace.common.internal.Failures;
+import io.millrace.console.internal.ConsolePages;
+import io.millrace.console.internal.Listening;
 import io.millrace.scaler.internal.Scaler;
 import io.millrace.scaler.internal.policy.Bounds;
 import io.millrace.scaler.internal.targets.Leadership;
@@ -49,14 +51,14 @@ final class ScalerOptions {
             names = "--idle-time",
             paramLabel = "DURATION",
             description =
-                    "How long the last instance outlives the last event (default: MILLRACE_SCALE_IDLE_TIME, or 60s).")
+                    "How long the last instance outlives the last event (default: MILLRACE_SCALE_IDLE_TIME, or 15s).")
     @Nullable
     Duration idleTime;
 
     @Option(
             names = "--port",
             paramLabel = "N",
-            description = "For the dashboard, /metrics and /instances; 0 takes a free one (default: ${DEFAULT-VALUE}).")
+            description = "For the console, /metrics and /instances; 0 takes a free one (default: ${DEFAULT-VALUE}).")
     int port = 8470;
 
     @Option(
@@ -64,6 +66,13 @@ final class ScalerOptions {
             paramLabel = "IP",
             description = "What to listen on; 0.0.0.0 in a pod (default: ${DEFAULT-VALUE}).")
     String address = "127.0.0.1";
+
+    /** Whether the console may act, for those who have its token. */
+    private final boolean operated;
+
+    ScalerOptions(boolean operated) {
+        this.operated = operated;
+    }
 
     /** Makes a scaler, and serves its pages until the session ends. */
     Scaler open(Session session, Target target, Leadership leadership, Consumer<String> log) throws IOException {
@@ -73,8 +82,10 @@ final class ScalerOptions {
                 leadership,
                 bounds(session),
                 line -> log.accept(Failures.oneLine(line)));
-        int listening = ScalerPages.serve(session.loop().vertx(), address, port, scaler::snapshot);
-        session.terminal().out().println("The dashboard is at http://" + address + ":" + listening + "/");
+        ConsolePages console = new ConsolePages(scaler.observer(), operated ? Optional.of(session) : Optional.empty());
+        int listening =
+                Listening.serve(session.loop().vertx(), address, port, new ScalerPages(scaler::snapshot, console));
+        session.terminal().out().println("The console is at " + console.address(address, listening));
         return scaler;
     }
 

@@ -19,19 +19,19 @@ import io.millrace.queue.internal.QueueSource;
 import io.millrace.source.internal.HubSource;
 import io.millrace.store.Store;
 import io.millrace.store.internal.Stores;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What one command connects to. Settings come from the environment only, since arguments are visible to every process. */
-public final class Session implements AutoCloseable {
+public final class Session implements io.millrace.console.internal.actions.Connections, AutoCloseable {
     private final Map<String, String> environment;
     private final Terminal terminal;
     private final Settings settings;
     private final Optional<AppDescription> app;
     private @Nullable Access access;
-    private final Map<String, HubClient> clients = new HashMap<>();
+    private final Map<String, HubClient> clients = new ConcurrentHashMap<>();
     private @Nullable EventLoop loop;
     private @Nullable Store store;
 
@@ -70,6 +70,7 @@ public final class Session implements AutoCloseable {
         return ConnectionString.parse(variable, text, access().network().webSockets());
     }
 
+    @Override
     public HubClient client(String connectionName) {
         return clients.computeIfAbsent(
                 connectionName,
@@ -77,6 +78,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** The client for a function's hub, provided that the connection leads to the namespace that the function reads. */
+    @Override
     public HubClient client(PublishedFunction function) {
         String host = connection(function.connection()).host();
         if (!host.equalsIgnoreCase(function.group().namespace())) {
@@ -138,6 +140,7 @@ public final class Session implements AutoCloseable {
         return new Session(otherEnvironment, terminal, Optional.of(description));
     }
 
+    @Override
     public Store store() {
         if (store == null) {
             if (settings.get(Stores.SETTING).isEmpty()

@@ -12,7 +12,7 @@ import java.util.OptionalInt;
  */
 public record Bounds(OptionalInt min, int max, Duration catchUpTime, Duration idleTime) {
     public static final Bounds DEFAULTS =
-            new Bounds(OptionalInt.empty(), 1024, Duration.ofSeconds(30), Duration.ofSeconds(60));
+            new Bounds(OptionalInt.empty(), 1024, Duration.ofSeconds(30), Duration.ofSeconds(15));
 
     public Bounds {
         if (min.orElse(0) < 0 || max < Math.max(1, min.orElse(0))) {

@@ -26,6 +26,6 @@ public record Capacity(double perSecond, boolean proven) {
         if (flatOut && mayFall) {
             return new Capacity((perSecond + best) / 2, true);
         }
-        return new Capacity(Math.max(perSecond, best), proven);
+        return new Capacity(Math.max(perSecond, best), proven || (flatOut && best * STILL_WARMING_UP >= perSecond));
     }
 }

@@ -19,6 +19,14 @@ public final class Demand {
 
     private static final double FLAT_OUT = 0.9;
 
+    /** While capacity is a guess, the count grows at most this many times in a step, since a host that is warming up reads low. */
+    private static final int GROWTH = 4;
+
+    /** Before anything is measured, a burst gets up to this many instances, and each must have this many events to start on. */
+    private static final int MOST_UNMEASURED = 4;
+
+    private static final int BACKLOG_PER_UNMEASURED = 2000;
+
     /** New weights move partitions, which is not worth doing again before the last moves have shown their effect. */
     private static final Duration WEIGHTS_KEPT_FOR = Duration.ofSeconds(10);
 
@@ -64,6 +72,12 @@ public final class Demand {
         return wish;
     }
 
+    Demand remembering(double perSecond) {
+        return capacity.perSecond() > 0
+                ? this
+                : new Demand(rates, new Capacity(perSecond, true), trial, weights, active, wish);
+    }
+
     Demand next(FunctionSample sample, Duration now, int instances, Bounds bounds) {
         if (sample.blind().isPresent()) {
             // A hub that does not answer may be full. One that does not exist is not.
@@ -84,8 +98,9 @@ public final class Demand {
         Rates latest = rates.next(sample);
         boolean hasWork = sample.backlog() > 0 || latest.endsDifferFrom(rates) || latest.anyHostIsBusy();
         if (sample.paused() || (sample.failing() && latest.completing() == 0)) {
+            // Any beyond the first were only a guess, if nothing has been measured.
             Decision hold = Decision.of(
-                    instances,
+                    capacity.perSecond() == 0 ? Math.min(instances, 1) : instances,
                     Cause.HOLD,
                     "%s is %s, so more instances would not help.",
                     sample.name(),
@@ -94,8 +109,18 @@ public final class Demand {
         }
         List<Pace> overloaded = overloaded(sample, latest);
         boolean lagging = sample.backlog() > LAG_SECONDS * latest.completing() && sample.backlog() > 0;
-        Trial judged =
-                trial.next(now, sample.partitions().size(), sample.hosts().size(), latest.completing(), lagging);
+        Trial judged = trial.next(
+                now,
+                new Trial.Progress(
+                        sample.partitions().size(),
+                        sample.hosts().size(),
+                        latest.completing(),
+                        capacity.perSecond(),
+                        latest.hosts().values().stream()
+                                .mapToDouble(Pace::perBusySecond)
+                                .max()
+                                .orElse(0)),
+                lagging);
         // If the limit is elsewhere, each host's share of it says nothing of the host.
         Capacity measured = capacity.next(
                 latest.hosts().values(), overloaded, judged.equals(Trial.None.NONE) && trial.equals(Trial.None.NONE));
@@ -111,28 +136,24 @@ public final class Demand {
                     weights,
                     hasWork,
                     Decision.of(
-                            hasWork ? Math.clamp(busy, 1, Math.max(1, instances)) : 0,
+                            hasWork ? Math.max(Math.clamp(busy, 1, Math.max(1, instances)), guess(sample, latest)) : 0,
                             Cause.LOAD,
                             "%s has a backlog of %,d, and its capacity is yet to be measured.",
                             sample.name(),
                             sample.backlog()));
         }
-        Needs needs = Needs.of(sample, latest, measured.perSecond(), bounds.catchUpTime());
+        Needs needs = Needs.of(sample, latest, measured, bounds.catchUpTime());
         int needed = Math.max(needs.instances(), hasWork ? 1 : 0);
-        int believed = measured.proven()
-                ? needed
-                : Math.min(
-                        needed,
-                        Math.max(
-                                1,
-                                overloaded.isEmpty()
-                                        ? instances
-                                        : 2 * sample.hosts().size()));
+        boolean behind = !overloaded.isEmpty() || (lagging && capacity.perSecond() == 0);
+        int believed =
+                measured.proven() ? needed : Math.min(needed, Math.max(1, behind ? GROWTH * instances : instances));
         int allowed = Math.min(Math.min(believed, bounds.max()), judged.ceiling(now));
-        boolean underTest =
-                allowed > instances && !overloaded.isEmpty() && sample.hosts().size() >= instances;
-        Trial next = underTest || (allowed > instances && judged instanceof Trial.Running)
-                ? judged.scaledOut(instances, allowed, latest.completing())
+        boolean flatOut = !overloaded.isEmpty() && sample.hosts().size() >= instances;
+        boolean underTest = flatOut
+                || judged instanceof Trial.Running
+                || (lagging && !sample.hosts().isEmpty());
+        Trial next = allowed > instances && underTest
+                ? judged.scaledOut(Math.min(instances, sample.hosts().size()), allowed, latest.completing(), !flatOut)
                 : judged;
         return new Demand(
                 latest,
@@ -140,7 +161,22 @@ public final class Demand {
                 next,
                 reweighed(needs, sample, now),
                 hasWork,
-                explain(sample, latest, measured, next, needed, allowed));
+                explain(sample, latest, measured, next, needed, allowed, bounds.max()));
+    }
+
+    /** Waiting for the first instance to be measured would cost a burst a second start-up time. */
+    private static int guess(FunctionSample sample, Rates rates) {
+        return rates.arriving() == 0
+                ? 1
+                : (int) Math.min(
+                        Math.min(MOST_UNMEASURED, withWork(sample, rates)), sample.backlog() / BACKLOG_PER_UNMEASURED);
+    }
+
+    private static long withWork(FunctionSample sample, Rates rates) {
+        return IntStream.range(0, sample.partitions().size())
+                .filter(i -> sample.partitions().get(i).backlog() > 0
+                        || rates.partitions().get(i).perSecond() >= 0.5)
+                .count();
     }
 
     private static List<Pace> overloaded(FunctionSample sample, Rates rates) {
@@ -160,7 +196,7 @@ public final class Demand {
     }
 
     private static Decision explain(
-            FunctionSample sample, Rates rates, Capacity capacity, Trial trial, int needed, int allowed) {
+            FunctionSample sample, Rates rates, Capacity capacity, Trial trial, int needed, int allowed, int max) {
         if (trial instanceof Trial.Failed failed && allowed < needed) {
             return Decision.of(
                     allowed,
@@ -171,22 +207,19 @@ public final class Demand {
                     failed.ceiling(),
                     failed.throughput());
         }
-        long withWork = IntStream.range(0, sample.partitions().size())
-                .filter(i -> sample.partitions().get(i).backlog() > 0
-                        || rates.partitions().get(i).perSecond() >= 0.5)
-                .count();
+        boolean atMax = allowed == max && allowed < needed;
         return Decision.of(
                 allowed,
-                Cause.LOAD,
+                atMax ? Cause.BOUND : Cause.LOAD,
                 "%s has %,.0f events/s arriving and a backlog of %,d, in %d of %d partitions. An instance does %s%,.0f events/s, so it needs %d%s.",
                 sample.name(),
                 rates.arriving(),
                 sample.backlog(),
-                withWork,
+                withWork(sample, rates),
                 sample.partitions().size(),
                 capacity.proven() ? "" : "at least ",
                 capacity.perSecond(),
                 needed,
-                allowed < needed ? "; " + allowed + " for now" : "");
+                atMax ? ", and is held at the maximum of " + max : allowed < needed ? "; " + allowed + " for now" : "");
     }
 }

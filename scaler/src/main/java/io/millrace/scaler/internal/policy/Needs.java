@@ -13,25 +13,27 @@ import java.util.stream.IntStream;
 /** What each partition needs, as a share of one instance. A partition has one owner, so none can use more than all of it. */
 record Needs(double[] shares) {
     /** Instances are planned to run at this much of their capacity, so that ordinary bumps cause no wait. */
-    static final double UTILISATION = 0.8;
+    static final double UTILISATION = 0.85;
 
     /** Partitions seldom divide evenly, so one instance may eat into that reserve as long as all together keep it. */
-    private static final double FULLEST = 1.15;
+    private static final double FULLEST = 1.1;
 
     private static final int MAX_WEIGHT = 64;
 
     /** A partition must need this many times what the lightest does before it is worth placing with care. */
     private static final int HOT = 3;
 
-    static Needs of(Sample.FunctionSample sample, Rates rates, double capacity, Duration catchUpTime) {
+    static Needs of(Sample.FunctionSample sample, Rates rates, Capacity capacity, Duration catchUpTime) {
         double[] shares = new double[sample.partitions().size()];
+        // A capacity that is not proven reads low, which is reserve enough for a rise.
+        double reserve = (capacity.proven() ? rates.expectedRise() : 1) / UTILISATION;
         Arrays.setAll(
                 shares,
                 i -> Math.min(
                         1,
-                        (rates.partitions().get(i).perSecond() / UTILISATION
+                        (rates.partitions().get(i).perSecond() * reserve
                                         + sample.partitions().get(i).backlog() / Rates.seconds(catchUpTime))
-                                / capacity));
+                                / capacity.perSecond()));
         return new Needs(shares);
     }
 
@@ -74,6 +76,6 @@ record Needs(double[] shares) {
         byOwner.remove("");
         DoubleSummaryStatistics range = Arrays.stream(shares).summaryStatistics();
         double fair = Math.max(range.getMax(), range.getSum() / hosts);
-        return byOwner.values().stream().anyMatch(held -> held > 1 && held > 1.15 * fair);
+        return byOwner.values().stream().anyMatch(held -> held > 1 && held > 1.05 * fair);
     }
 }

@@ -12,9 +12,13 @@ import java.util.stream.Stream;
 /** The scaler's state of mind after a sample. An app gets what its neediest function wants: more at once, fewer only in time. */
 public final class Policy {
     /** How long fewer instances must have sufficed before any is stopped. */
-    private static final Duration SCALE_IN_DELAY = Duration.ofSeconds(60);
+    private static final Duration SCALE_IN_DELAY = Duration.ofSeconds(10);
 
-    private record Wish(Duration at, int instances) {}
+    /** The same where each move means loading state, and for a count that this scaler has only found. */
+    private static final Duration CAUTIOUS_DELAY = Duration.ofSeconds(60);
+
+    /** A count that is kept until a time. */
+    private record Wish(Duration until, int instances) {}
 
     private final Bounds bounds;
     private final Map<String, Demand> demands;
@@ -40,7 +44,7 @@ public final class Policy {
         return new Policy(
                 bounds,
                 Map.of(),
-                List.of(new Wish(now, instances)),
+                List.of(new Wish(now.plus(CAUTIOUS_DELAY), instances)),
                 now,
                 new Decision(instances, Cause.HOLD, "The scaler has just started."));
     }
@@ -54,6 +58,14 @@ public final class Policy {
         return demands;
     }
 
+    /** Takes what an earlier scaler measured, by function, wherever this one has measured nothing. */
+    public Policy remembering(Map<String, Double> capacities) {
+        Map<String, Demand> all = new TreeMap<>(demands);
+        capacities.forEach((function, perSecond) ->
+                all.put(function, all.getOrDefault(function, Demand.UNKNOWN).remembering(perSecond)));
+        return new Policy(bounds, all, recentWishes, lastActive, decision);
+    }
+
     public Policy next(Sample sample) {
         Duration now = sample.at();
         if (sample.fault().isPresent()) {
@@ -61,7 +73,7 @@ public final class Policy {
             return new Policy(
                     bounds,
                     demands,
-                    List.of(new Wish(now, sample.instances())),
+                    List.of(new Wish(now.plus(CAUTIOUS_DELAY), sample.instances())),
                     now,
                     bounded(Decision.of(
                             sample.instances(),
@@ -89,10 +101,10 @@ public final class Policy {
 
         // Instances that were shown not to help go at once.
         Stream<Wish> earlier = wish.cause() == Cause.LIMIT_ELSEWHERE ? Stream.empty() : recentWishes.stream();
+        Duration delay = sample.neededForState() > 0 ? CAUTIOUS_DELAY : SCALE_IN_DELAY;
         List<Wish> wishes = Stream.concat(
-                        earlier.filter(old -> old.instances() > wish.instances()
-                                && now.minus(old.at()).compareTo(SCALE_IN_DELAY) < 0),
-                        Stream.of(new Wish(now, wish.instances())))
+                        earlier.filter(old -> old.instances() > wish.instances() && now.compareTo(old.until()) < 0),
+                        Stream.of(new Wish(now.plus(delay), wish.instances())))
                 .toList();
         return new Policy(
                 bounds,
@@ -125,9 +137,8 @@ public final class Policy {
                 ? Decision.of(
                         kept,
                         Cause.COOLING_DOWN,
-                        "%s Instances are stopped once fewer have sufficed for %d s.",
-                        wish.reason(),
-                        SCALE_IN_DELAY.toSeconds())
+                        "%s Instances are stopped once fewer have sufficed for a little longer.",
+                        wish.reason())
                 : Decision.of(
                         kept,
                         Cause.COOLING_DOWN,

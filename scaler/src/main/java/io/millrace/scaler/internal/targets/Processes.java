@@ -2,6 +2,7 @@ package io.millrace.scaler.internal.targets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.common.internal.Problem;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** Runs instances as processes on this machine. */
@@ -29,8 +31,16 @@ public final class Processes implements Target, AutoCloseable {
     private static final Duration HEALTHY_AFTER = Duration.ofSeconds(30);
 
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(60);
+    private static final int LONGEST_LAST_WORDS = 1000;
 
-    private record Instance(int number, Process process, Instant startedAt, Liveness liveness, int functionPort) {}
+    /** {@code lastWords} is its latest line, with any that are indented below it, but without a stack trace. */
+    private record Instance(
+            int number,
+            Process process,
+            Instant startedAt,
+            Liveness liveness,
+            int functionPort,
+            AtomicReference<String> lastWords) {}
 
     private final List<String> command;
     private final Map<String, String> environment;
@@ -43,6 +53,7 @@ public final class Processes implements Target, AutoCloseable {
     private int started;
     private int failures;
     private Instant nextStart = Instant.EPOCH;
+    private Optional<Instance> lastFailed = Optional.empty();
     private boolean closed;
     private boolean withFunctionPorts;
     /** Read without the lock, by a thread that must not wait for a process to start. */
@@ -97,6 +108,16 @@ public final class Processes implements Target, AutoCloseable {
         functionPorts = running.stream().map(Instance::functionPort).toList();
     }
 
+    @Override
+    public synchronized Optional<Problem> trouble() {
+        return lastFailed
+                .filter(unused -> wanted > 0 && clock.instant().isBefore(nextStart.plus(HEALTHY_AFTER)))
+                .map(ended -> new Problem(
+                        "Instance [" + ended.number() + "] ended with exit code "
+                                + ended.process().exitValue() + ". Its lines in the runner's output say why.",
+                        "Its last was: " + ended.lastWords().get()));
+    }
+
     /** Stops every instance gracefully, and waits for them. */
     @Override
     public void close() {
@@ -134,6 +155,7 @@ public final class Processes implements Target, AutoCloseable {
             Duration wait =
                     Collections.min(List.of(LONGEST_BACKOFF, Duration.ofSeconds(1L << Math.min(failures - 1, 10))));
             nextStart = now.plus(wait);
+            lastFailed = Optional.of(ended);
             log.accept("Instance %d ended with exit code %d. The next starts in %d s."
                     .formatted(ended.number(), ended.process().exitValue(), wait.toSeconds()));
         }
@@ -158,19 +180,38 @@ public final class Processes implements Target, AutoCloseable {
                         "QUARKUS_MANAGEMENT_PORT",
                         Integer.toString(managementPort),
                         "MILLRACE_STOP_AT_END_OF_INPUT",
-                        "true"));
+                        "true",
+                        "HOSTNAME",
+                        "instance-" + (started + 1)));
         Instance instance = new Instance(
-                ++started, builder.start(), clock.instant(), new Liveness(List.of(port, managementPort)), functionPort);
+                ++started,
+                builder.start(),
+                clock.instant(),
+                new Liveness(List.of(port, managementPort)),
+                functionPort,
+                new AtomicReference<>(""));
         Thread.ofPlatform().daemon().start(() -> relay(instance));
         return instance;
     }
 
     private void relay(Instance instance) {
         try (BufferedReader output = instance.process().inputReader(UTF_8)) {
-            output.lines().forEach(line -> log.accept("[" + instance.number() + "] " + line));
+            output.lines().forEach(line -> {
+                log.accept("[" + instance.number() + "] " + line);
+                instance.lastWords().updateAndGet(last -> lastWords(last, line));
+            });
         } catch (IOException | UncheckedIOException ended) {
             // Its exit is reported in its place.
         }
+    }
+
+    private static String lastWords(String before, String line) {
+        if (line.matches("\\s*|\\s+(at |\\.\\.\\. ).*")) {
+            return before;
+        }
+        return Character.isWhitespace(line.charAt(0)) && before.length() < LONGEST_LAST_WORDS
+                ? before + " " + line.strip()
+                : line;
     }
 
     private static int freePort() throws IOException {

@@ -1,5 +1,6 @@
 package io.millrace.scaler.internal.targets;
 
+import io.millrace.common.internal.Problem;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -18,6 +19,11 @@ public interface Target {
     State state() throws IOException;
 
     void scaleTo(int instances) throws IOException;
+
+    /** Why instances do not stay up, if that is so and can be told. */
+    default Optional<Problem> trouble() {
+        return Optional.empty();
+    }
 
     /** For KEDA, which asks the scaler for the count and starts the instances itself. */
     static Target external(Optional<String> version) {

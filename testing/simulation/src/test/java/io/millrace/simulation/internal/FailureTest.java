@@ -313,7 +313,7 @@ class FailureTest extends Scenario {
     void deadLettersAreKeptUntilTheirRetentionEnds() throws IOException {
         hubWith(1);
         sim.settings = new HostedFunction.Settings(
-                Start.Fixed.OLDEST, true, "", Optional.of(Duration.ofHours(1)), Optional.empty());
+                Start.Fixed.OLDEST, true, "", Optional.of(Duration.ofHours(1)), Optional.empty(), List.of());
         sim.history.lettersMayExpire = true;
         sim.function.rejects = event -> event.sequenceNumber == 1;
         sim.send(2);

@@ -252,8 +252,8 @@ class PositionTest extends Scenario {
         catchUp();
         old.machine().freeze(seconds(40));
         sim.app = "successor";
-        sim.settings =
-                new HostedFunction.Settings(Start.Fixed.OLDEST, true, "app/work", Optional.empty(), Optional.empty());
+        sim.settings = new HostedFunction.Settings(
+                Start.Fixed.OLDEST, true, "app/work", Optional.empty(), Optional.empty(), List.of());
         sim.startHost();
 
         sim.runFor(seconds(120));
@@ -393,8 +393,8 @@ class PositionTest extends Scenario {
         assertThat(sim.health(second).ready()).isFalse();
         assertThat(sim.warnings).singleElement().asString().contains("other/work", "app/work", "replaces=app/work");
 
-        sim.settings =
-                new HostedFunction.Settings(Start.Fixed.OLDEST, true, "app/work", Optional.empty(), Optional.empty());
+        sim.settings = new HostedFunction.Settings(
+                Start.Fixed.OLDEST, true, "app/work", Optional.empty(), Optional.empty(), List.of());
         sim.startHost();
         catchUp();
         assertEachHandledOnce(sim.hub.sent());
@@ -418,7 +418,7 @@ class PositionTest extends Scenario {
     }
 
     private void startAt(Start start) {
-        sim.settings = new HostedFunction.Settings(start, true, "", Optional.empty(), Optional.empty());
+        sim.settings = new HostedFunction.Settings(start, true, "", Optional.empty(), Optional.empty(), List.of());
     }
 
     /** Events 0 to 100 are handled, and 101 to 899 expire unread. Returns the hundred after those. */
@@ -485,7 +485,8 @@ class PositionTest extends Scenario {
     @Test
     void hostsWriteBackWhatTheyKnowWhenTheContainerIsDeleted() throws IOException {
         hubWith(4);
-        sim.settings = new HostedFunction.Settings(Start.Fixed.LATEST, true, "", Optional.empty(), Optional.empty());
+        sim.settings = new HostedFunction.Settings(
+                Start.Fixed.LATEST, true, "", Optional.empty(), Optional.empty(), List.of());
         sim.send(2000).forEach(sim.hub::excuse);
         sim.startHost();
         sim.startHost();

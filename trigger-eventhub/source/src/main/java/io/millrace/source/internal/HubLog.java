@@ -153,4 +153,11 @@ public final class HubLog implements PartitionedLog {
     Source source() {
         return source;
     }
+
+    @Override
+    public CompletableFuture<?> nextEvent(String partition, Ends known) {
+        return positions.next(
+                partition,
+                known.last() < known.first() ? StartPosition.OLDEST : StartPosition.afterSequenceNumber(known.last()));
+    }
 }

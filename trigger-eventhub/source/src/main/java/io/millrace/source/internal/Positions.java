@@ -59,7 +59,8 @@ record Positions(Loop loop, Source source) {
         return peek(partition, start, PEEK_TIMEOUT);
     }
 
-    private CompletableFuture<WireEvent> peek(String partition, StartPosition start, Duration timeout) {
+    /** Waits for one event, for as long as that takes. The link ends with the result, also if the caller ends that. */
+    CompletableFuture<WireEvent> next(String partition, StartPosition start) {
         CompletableFuture<WireEvent> first = new CompletableFuture<>();
         Subscription link = source.open(partition, start, new Subscription.Listener() {
             @Override
@@ -76,11 +77,17 @@ record Positions(Loop loop, Source source) {
             }
         });
         link.request(1);
+        first.whenComplete((event, failure) -> link.close());
+        return first;
+    }
+
+    private CompletableFuture<WireEvent> peek(String partition, StartPosition start, Duration timeout) {
+        CompletableFuture<WireEvent> first = next(partition, start);
         loop.schedule(
                 timeout,
                 () -> first.completeExceptionally(new TimeoutException(
                         "The hub sent no event from partition " + partition + ", though it has some.")));
-        return first.whenComplete((event, failure) -> link.close());
+        return first;
     }
 
     /** The described beginning can be a hundred events too early, which would later be reported as expired. */

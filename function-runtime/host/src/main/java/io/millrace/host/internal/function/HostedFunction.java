@@ -43,11 +43,12 @@ public record HostedFunction(
             boolean resumes,
             String replaces,
             Optional<Duration> deadLetterRetention,
-            Optional<String> keepsRunning) {
+            Optional<String> keepsRunning,
+            List<PublishedFunction.Output> outputs) {
         public static final Settings DEFAULTS = startingAt(Start.Fixed.OLDEST);
 
         public static Settings startingAt(Start start) {
-            return new Settings(start, true, "", Optional.empty(), Optional.empty());
+            return new Settings(start, true, "", Optional.empty(), Optional.empty(), List.of());
         }
     }
 
@@ -105,7 +106,8 @@ public record HostedFunction(
                 joined().stream()
                         .map(log -> new PublishedFunction.Joined(log.connection(), log.group()))
                         .toList(),
-                exactlyOnce.map(Effects::writesTo).orElse(List.of()));
+                exactlyOnce.map(Effects::writesTo).orElse(List.of()),
+                settings.outputs());
     }
 
     public String name() {

@@ -188,6 +188,11 @@ public record AppRecords(Store store, String app) {
         store.delete(liveName(PAUSE + function), Entry.ANY_VERSION);
     }
 
+    /** For those who need nothing else of {@link #live}, whose listing costs far more. */
+    public Optional<Stored<Scaling>> scaling() throws IOException {
+        return Records.get(store, liveName(SCALING), Scaling.class);
+    }
+
     public void putScaling(Scaling scaling) throws IOException {
         Records.overwrite(store, liveName(SCALING), Records.metadata(scaling));
     }

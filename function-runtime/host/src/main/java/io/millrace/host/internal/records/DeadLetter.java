@@ -7,6 +7,8 @@ import io.millrace.engine.internal.call.Incoming;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,8 @@ public record DeadLetter(
     public static final String OUTPUT = "output";
     /** Even if every character must be escaped, it then fits a record beside the error. */
     private static final int MAX_CAUSES = 400;
+
+    private static final Pattern CLASS_NAME = Pattern.compile("\\w+\\.[\\w.$]+(?=:|$)");
 
     /**
      * The rest of a dead letter.
@@ -99,6 +103,12 @@ public record DeadLetter(
     /** The same whenever the event fails again, and in order of arrival within a partition. */
     public String id() {
         return idOf(partition, enqueuedTime, sequenceNumber, requireNonNullElse(part, ""));
+    }
+
+    /** The class of its error, which quotes nothing of the event. Empty if the error does not start with one. */
+    public String errorClass() {
+        Matcher name = CLASS_NAME.matcher(error);
+        return name.lookingAt() ? name.group() : "";
     }
 
     public DeadLetter failedAgain(String inRedrive, Throwable cause) {

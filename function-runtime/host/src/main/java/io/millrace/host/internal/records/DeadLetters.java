@@ -8,6 +8,7 @@ import io.millrace.store.internal.Parallel;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -30,6 +31,11 @@ public record DeadLetters(Store store, String prefix, String tally) {
 
     /** Some letters in order of {@link DeadLetter#id()}, and what to ask for the next with, unless they were the last. */
     public record Page(List<DeadLetter> letters, Optional<String> next) {}
+
+    /** {@code latest} is of the first thousand or so. */
+    public record Summary(long count, Optional<DeadLetter> latest) {
+        public static final Summary NONE = new Summary(0, Optional.empty());
+    }
 
     /** Takes some letters, and says whether to go on. */
     public interface Visitor {
@@ -84,14 +90,17 @@ public record DeadLetters(Store store, String prefix, String tally) {
 
     /** Beyond {@link #COUNTED_EXACTLY} it may be somewhat low. */
     public long count() throws IOException {
-        int listed = some(COUNTED_EXACTLY + 1).size();
-        return listed <= COUNTED_EXACTLY
-                ? listed
-                : Math.max(
-                        listed,
-                        Records.get(store, tally, Tally.class)
-                                .map(found -> found.value().count())
-                                .orElse(0L));
+        return countGiven(some(COUNTED_EXACTLY + 1).size());
+    }
+
+    public Summary summary() throws IOException {
+        List<DeadLetter> some = sample(COUNTED_EXACTLY + 1);
+        return new Summary(countGiven(some.size()), some.stream().max(Comparator.comparingLong(DeadLetter::failedAt)));
+    }
+
+    /** It changes about a second after letters have come or gone, and costs far less than a listing. */
+    public String version() throws IOException {
+        return store.get(tally).map(Entry::version).orElse("");
     }
 
     /** Whoever adds or removes letters must say so here, sooner or later. */
@@ -158,6 +167,16 @@ public record DeadLetters(Store store, String prefix, String tally) {
             return true;
         });
         return removed.get();
+    }
+
+    private long countGiven(int listed) throws IOException {
+        return listed <= COUNTED_EXACTLY
+                ? listed
+                : Math.max(
+                        listed,
+                        Records.get(store, tally, Tally.class)
+                                .map(found -> found.value().count())
+                                .orElse(0L));
     }
 
     private List<Entry> some(int most) throws IOException {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param stateLimit how many bytes of state one instance can hold, or null if the function has none on the heap
  * @param joined the further logs of a join
  * @param writesTo the {@link Group#place} of each log that it sends numbered outputs to
+ * @param outputs where its outputs go, for people to see
  */
 public record PublishedFunction(
         String app,
@@ -32,19 +33,35 @@ public record PublishedFunction(
         @Nullable String keepsRunning,
         @Nullable Long stateLimit,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Joined> joined,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> writesTo) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> writesTo,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Output> outputs) {
+
+    /** {@code place} is the name of a hub, a queue or the like, and may be a template. */
+    public record Output(String kind, String place, String connection) {}
+
     public record Joined(String connection, Group group) {}
 
     public PublishedFunction {
         joined = requireNonNullElse(joined, List.of());
         writesTo = requireNonNullElse(writesTo, List.of());
+        outputs = requireNonNullElse(outputs, List.of());
     }
 
     /** For each of its further logs, a function that reads only that. */
     public List<PublishedFunction> joinedInputs() {
         return joined.stream()
                 .map(other -> new PublishedFunction(
-                        app, name, other.connection(), other.group(), retired, null, null, null, List.of(), List.of()))
+                        app,
+                        name,
+                        other.connection(),
+                        other.group(),
+                        retired,
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        List.of(),
+                        List.of()))
                 .toList();
     }
 
@@ -65,11 +82,12 @@ public record PublishedFunction(
     }
 
     public static PublishedFunction of(String app, String name, Group group) {
-        return new PublishedFunction(app, name, "", group, false, null, null, null, List.of(), List.of());
+        return new PublishedFunction(app, name, "", group, false, null, null, null, List.of(), List.of(), List.of());
     }
 
     public PublishedFunction asRetired() {
-        return new PublishedFunction(app, name, connection, group, true, trigger, null, null, joined, List.of());
+        return new PublishedFunction(
+                app, name, connection, group, true, trigger, null, null, joined, List.of(), List.of());
     }
 
     /** As in the names of records, letter case makes no difference. */

@@ -47,6 +47,11 @@ public non-sealed interface PartitionedLog extends Trigger {
     /** The first kept event with this number or a later one, which must exist. It may take the partition's link. */
     CompletableFuture<Incoming> read(String partition, long sequenceNumber);
 
+    /** Completes once there is an event beyond these ends. It costs no read, fails if the partition gets an owner, and ends when cancelled. */
+    default CompletableFuture<?> nextEvent(String partition, Ends known) {
+        return new CompletableFuture<>();
+    }
+
     /** A checkpoint that another kind of host has left in a place of its own. It blocks. */
     default Optional<Stored<Checkpoint>> earlierCheckpoint(Store store, String partition) throws IOException {
         return Optional.empty();

@@ -6,6 +6,7 @@ import io.millrace.common.internal.Failures;
 import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.host.internal.records.AppRecords;
+import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.host.internal.records.GroupRecords;
 import io.millrace.host.internal.records.Live;
 import io.millrace.host.internal.records.Member;
@@ -40,8 +41,8 @@ import java.util.stream.Stream;
 public final class AppReader {
     private static final Duration RELIST_INTERVAL = Duration.ofSeconds(30);
 
-    /** At zero instances, a rewind can come and go between two listings of the members. */
-    private static final Duration RELIST_INTERVAL_AT_ZERO = Duration.ofSeconds(10);
+    /** Listings are most of what an app at rest costs, and all that they can show then is what an operator has done. */
+    private static final Duration FLEET_INTERVAL_AT_REST = Duration.ofSeconds(10);
 
     private static final Duration CLOCK_INTERVAL = Duration.ofMinutes(5);
 
@@ -55,11 +56,14 @@ public final class AppReader {
     /** By what the function's description says of its trigger. */
     private final Map<PublishedFunction, QueueLength> queues = new HashMap<>();
 
+    private final Map<String, LetterCount> letters = new HashMap<>();
+
     private AppView latest = AppView.UNKNOWN;
     private List<FunctionRecords> functions = List.of();
     private Map<String, Long> changesWhenListed = Map.of();
     private Duration listedAt = Duration.ZERO;
-    private Duration countedAt = RELIST_INTERVAL.negated();
+    private Duration fleetListedAt = FLEET_INTERVAL_AT_REST.negated();
+    private boolean noneWanted;
     private Instant storeTimeAtZero = Instant.EPOCH;
     private Duration clockReadAt = CLOCK_INTERVAL.negated();
     private boolean withOwnerships;
@@ -84,6 +88,11 @@ public final class AppReader {
                 .map(first -> new AppRecords(store, first.function().app()));
     }
 
+    /** A scaler says here whether it wants no instance. Then none is about to appear, and the store is asked less often. */
+    public void expectNoInstances(boolean none) {
+        noneWanted = none;
+    }
+
     /** Reads who is alive and what operators have asked for. The view has no functions. */
     public AppView readFleet(Duration now) throws IOException {
         if (functions.isEmpty()) {
@@ -95,7 +104,9 @@ public final class AppReader {
                 storeTimeAtZero = app.storeTime().minus(now);
                 clockReadAt = now;
             }
-            Live live = app.live(latest.live());
+            boolean due = !isAtRest() || now.minus(fleetListedAt).compareTo(FLEET_INTERVAL_AT_REST) >= 0;
+            Live live = due ? app.live(latest.live()) : latest.live();
+            fleetListedAt = due ? now : fleetListedAt;
             Instant storeTime = storeTimeAtZero.plus(now);
             latest = new AppView(
                     app.app(),
@@ -115,8 +126,7 @@ public final class AppReader {
         Map<String, Long> changes = fleet.live().members().values().stream()
                 .map(Stored::value)
                 .collect(Collectors.toMap(Member::id, Member::changes));
-        boolean due =
-                now.minus(listedAt).compareTo(fleet.hosts().isEmpty() ? RELIST_INTERVAL_AT_ZERO : RELIST_INTERVAL) >= 0;
+        boolean due = now.minus(listedAt).compareTo(RELIST_INTERVAL) >= 0;
         if (!now.equals(listedAt) && (due || !changes.equals(changesWhenListed))) {
             relist(now);
         }
@@ -137,6 +147,7 @@ public final class AppReader {
                     log,
                     joined,
                     queue.flatMap(QueueLength::latest),
+                    lettersOf(records.function(), now),
                     Stream.concat(log.stream(), joined.values().stream())
                             .flatMap(each -> each.fault().stream())
                             .findFirst()
@@ -168,6 +179,18 @@ public final class AppReader {
                 view.functions().stream().map(this::withAges).toList());
     }
 
+    private boolean isAtRest() {
+        return noneWanted && latest.hosts().isEmpty();
+    }
+
+    private DeadLetters.Summary lettersOf(PublishedFunction function, Duration now) throws IOException {
+        LetterCount count = letters.computeIfAbsent(function.name(), unused -> new LetterCount());
+        if (function.readsALog() && now.equals(fleetListedAt)) {
+            count.update(new AppRecords(store, function.app()).deadLetters(function.name()), now);
+        }
+        return count.latest();
+    }
+
     private Map<String, FunctionView.Fault> askTriggers(Duration now) throws InterruptedException {
         Map<String, FunctionView.Fault> unnamed = new HashMap<>();
         Set<LogEnds> inUse = new LinkedHashSet<>();
@@ -192,6 +215,7 @@ public final class AppReader {
                                 Problem.of(Failures.message(badSetting)), FunctionView.Fault.Kind.UNREACHABLE));
             }
         }
+        logs.values().forEach(log -> log.watch(isAtRest() && inUse.contains(log)));
         logs.values().retainAll(inUse);
         queues.keySet()
                 .retainAll(functions.stream().map(FunctionRecords::function).toList());
@@ -214,9 +238,7 @@ public final class AppReader {
             throw new IOException(
                     "The store holds several apps. Choose one of " + String.join(", ", apps) + " with --app.");
         }
-        boolean recount = now.minus(countedAt).compareTo(RELIST_INTERVAL) >= 0;
-        Map<String, Long> counted = functions.stream()
-                .collect(Collectors.toMap(records -> records.function().name(), FunctionRecords::deadLetters));
+
         List<FunctionRecords> listed = new ArrayList<>();
         for (PublishedFunction function : published) {
             if (!function.readsALog()) {
@@ -224,24 +246,15 @@ public final class AppReader {
                         .timer(function.name())
                         .filter(unused -> function.group().namespace().equals(TimerState.KIND))
                         .map(timer -> Instant.ofEpochMilli(timer.value().next()));
-                listed.add(new FunctionRecords(function, Map.of(), Map.of(), 0, next));
+                listed.add(new FunctionRecords(function, Map.of(), Map.of(), next));
                 continue;
             }
             GroupRecords group = new GroupRecords(store, function.group());
             listed.add(new FunctionRecords(
-                    function,
-                    group.checkpoints(),
-                    withOwnerships ? group.ownerships() : Map.of(),
-                    recount
-                            ? new AppRecords(store, function.app())
-                                    .deadLetters(function.name())
-                                    .count()
-                            : counted.getOrDefault(function.name(), 0L),
-                    Optional.empty()));
+                    function, group.checkpoints(), withOwnerships ? group.ownerships() : Map.of(), Optional.empty()));
         }
         functions = listed;
         listedAt = now;
-        countedAt = recount && !listed.isEmpty() ? now : countedAt;
     }
 
     private FunctionView withAges(FunctionView view) {

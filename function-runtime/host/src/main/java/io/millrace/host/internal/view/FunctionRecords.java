@@ -1,6 +1,7 @@
 package io.millrace.host.internal.view;
 
 import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.Member.PartitionReport;
@@ -26,7 +27,6 @@ record FunctionRecords(
         PublishedFunction function,
         Map<String, Checkpoint> checkpoints,
         Map<String, Stored<Ownership>> ownerships,
-        long deadLetters,
         Optional<Instant> nextOccurrence) {
     private record Held(String owner, PartitionReport report) {}
 
@@ -36,6 +36,7 @@ record FunctionRecords(
             Optional<LogEnds> log,
             Map<String, LogEnds> joined,
             Optional<FunctionView.Queue> queue,
+            DeadLetters.Summary letters,
             Optional<FunctionView.Fault> fault,
             Duration now) {
         List<Member> hosts = app.hosts().stream()
@@ -74,7 +75,7 @@ record FunctionRecords(
                 app.live().paused().contains(function.name()),
                 hosts,
                 partitions,
-                deadLetters,
+                letters,
                 redrives,
                 fault,
                 queue,

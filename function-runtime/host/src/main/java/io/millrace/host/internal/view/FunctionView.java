@@ -3,6 +3,7 @@ package io.millrace.host.internal.view;
 import io.millrace.common.internal.Problem;
 import io.millrace.common.internal.Words;
 import io.millrace.host.internal.records.Checkpoint;
+import io.millrace.host.internal.records.DeadLetters;
 import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.PublishedFunction;
@@ -27,7 +28,7 @@ public record FunctionView(
         boolean paused,
         List<Member> hosts,
         List<PartitionView> partitions,
-        long deadLetters,
+        DeadLetters.Summary letters,
         int queuedRedrives,
         Optional<Fault> fault,
         Optional<Queue> queue,
@@ -49,12 +50,15 @@ public record FunctionView(
     public record Queue(long length, long givenUp) {}
 
     FunctionView with(List<PartitionView> others) {
-        return new FunctionView(
-                function, paused, hosts, others, deadLetters, queuedRedrives, fault, queue, nextOccurrence);
+        return new FunctionView(function, paused, hosts, others, letters, queuedRedrives, fault, queue, nextOccurrence);
     }
 
     public String name() {
         return function.name();
+    }
+
+    public long deadLetters() {
+        return letters.count();
     }
 
     /** Empty unless it is known for every partition. */
@@ -93,10 +97,16 @@ public record FunctionView(
     public List<Problem> problems(Instant storeTime, Duration maxAge) {
         List<Problem> problems = new ArrayList<>();
         fault.ifPresent(found -> problems.add(found.problem().after(name() + ":")));
-        if (deadLetters > 0) {
-            problems.add(Problem.of("%s has %s; see 'millrace dead-letters list %1$s'."
-                    .formatted(name(), Words.count(deadLetters, "dead letter"))));
-        }
+        letters.latest()
+                .ifPresent(latest -> problems.add(Problem.of(
+                        "%s has %s; see 'millrace dead-letters list %1$s'. The latest, in partition %s, failed with %s. Mend the cause and redrive them, or purge them."
+                                .formatted(
+                                        name(),
+                                        Words.count(deadLetters(), "dead letter"),
+                                        latest.partition(),
+                                        latest.errorClass().isEmpty()
+                                                ? "an error"
+                                                : latest.errorClass().replaceFirst(".*[.$]", "")))));
         queue.filter(state -> state.givenUp() > 0)
                 .ifPresent(state -> problems.add(
                         Problem.of("%s has given up on %s. Move them back from its poison queue, or delete them."

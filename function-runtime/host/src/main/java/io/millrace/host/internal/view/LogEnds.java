@@ -40,6 +40,7 @@ final class LogEnds {
 
     private final PartitionedLog log;
     private final Executor loop;
+    private final Watches watches;
 
     /** Newest first. */
     private final Map<String, List<Past>> readings = new HashMap<>();
@@ -53,6 +54,18 @@ final class LogEnds {
     LogEnds(PartitionedLog log, Executor loop) {
         this.log = log;
         this.loop = loop;
+        this.watches = new Watches(log, loop);
+    }
+
+    /** While nobody reads a log that is too large to be asked about in one go, links tell which partitions to ask about first. */
+    void watch(boolean unread) {
+        if (unread && readings.size() >= 2 * log.readsPerSecond()) {
+            Map<String, Ends> known = new HashMap<>();
+            readings.forEach((id, past) -> known.put(id, past.getFirst().ends()));
+            watches.keep(known);
+        } else {
+            watches.closeAll();
+        }
     }
 
     /** Asks for the partitions that were read longest ago, unless it is still waiting for the last ones. */
@@ -66,7 +79,7 @@ final class LogEnds {
                 0,
                 2L * log.readsPerSecond() - 1);
         Map<String, Duration> readAt = new HashMap<>();
-        readings.forEach((id, past) -> readAt.put(id, past.getFirst().at()));
+        readings.forEach((id, past) -> readAt.put(id, past.getFirst().at().minusHours(watches.sawAnEvent(id) ? 1 : 0)));
         Optional<Layout> known = layout;
         askedAt = now;
         layoutDueAt = withLayout ? now.plus(LAYOUT_INTERVAL) : layoutDueAt;
@@ -148,6 +161,7 @@ final class LogEnds {
         }
         layout = Optional.of(answer.layout());
         answer.ends().forEach((id, ends) -> {
+            watches.wasRead(id);
             List<Past> earlier = readings.getOrDefault(id, List.of());
             if (!earlier.isEmpty() && ends.last() < earlier.getFirst().ends().last()) {
                 // The log may have been recreated.

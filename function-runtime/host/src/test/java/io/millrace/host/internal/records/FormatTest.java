@@ -63,7 +63,7 @@ class FormatTest {
     private static final Redrive REDRIVE = new Redrive(
             "check", new DeadLetter.Filter(1, 2, "0", 37L, "error"), 2.5, "", LETTER.id(), 1, 0, false, null);
     private static final PublishedFunction FUNCTION = PublishedFunction.of("My App", "check", GROUP);
-    private static final Scaling SCALING = new Scaling(3, "Because.", "v1");
+    private static final Scaling SCALING = new Scaling(3, "Because.", "v1", Map.of());
 
     private static final Checkpoint FULL_CHECKPOINT = CHECKPOINT
             .movedTo(new Mark(Optional.empty(), CHECKPOINT.beyond(), 9007199254740999L))
@@ -88,6 +88,7 @@ class FormatTest {
             new Binding("queue", Map.of("value", "work")),
             "it has routes",
             null,
+            List.of(),
             List.of(),
             List.of());
 

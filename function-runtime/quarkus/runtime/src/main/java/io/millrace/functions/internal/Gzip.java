@@ -1,5 +1,6 @@
 package io.millrace.functions.internal;
 
+import io.millrace.functions.internal.body.BadBodyException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +30,7 @@ public record Gzip(int limit, String setting) {
     }
 
     IOException overLimit() {
-        return new IOException(
+        return new BadBodyException(
                 "The gzip content unpacks to more than the limit of %d bytes. Raise %s if that is expected."
                         .formatted(limit, setting));
     }

@@ -6,7 +6,7 @@ import io.millrace.engine.internal.call.Call;
 import io.millrace.engine.internal.call.Incoming;
 import io.millrace.engine.internal.call.RetryPolicy;
 import io.millrace.engine.internal.call.Undecodable;
-import java.io.IOException;
+import io.millrace.functions.internal.body.BadBodyException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -64,7 +64,7 @@ public final class InputReader {
         }
         Object body = decoder.decode(raw);
         if (body == null) {
-            throw new IOException("The body decodes to null, which a function cannot take.");
+            throw new BadBodyException("The body decodes to null, which a function cannot take.");
         }
         into.add(new DecodedEvent<>(raw.source(), body));
     }

@@ -90,10 +90,8 @@ final class Model {
             app.serve();
             app.resize(rule.instances(app), rule.weights());
             sampled[(int) (app.step * sampled.length / steps)] = app.instances.size();
-            if (app.now() >= trace.warmUp()) {
-                instanceSeconds += app.instances.size() * STEP;
-                work += arrived;
-            }
+            instanceSeconds += app.instances.size() * STEP;
+            work += arrived;
         }
         // What is still waiting at the end has waited at least this long.
         app.partitions.forEach(partition -> app.finish(partition, partition.backlog()));
@@ -173,9 +171,9 @@ final class Model {
             double[] oldest = partition.waiting.element();
             double taken = Math.min(left, oldest[1]);
             long waited = step - (long) oldest[0];
-            if (oldest[0] * STEP >= trace.warmUp() && waited == 0) {
+            if (waited == 0) {
                 unwaited += taken;
-            } else if (oldest[0] * STEP >= trace.warmUp()) {
+            } else {
                 eventsByWait.merge(waited, taken, Double::sum);
             }
             left -= taken;

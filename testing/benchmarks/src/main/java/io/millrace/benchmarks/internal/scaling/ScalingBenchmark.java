@@ -1,7 +1,6 @@
 package io.millrace.benchmarks.internal.scaling;
 
 import io.millrace.benchmarks.internal.scaling.Model.Outcome;
-import io.millrace.scaler.internal.view.Chart;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +29,7 @@ public final class ScalingBenchmark implements Callable<Integer> {
     @Option(
             names = "--csv",
             paramLabel = "FILE",
-            description = "Rows of a time and a rate in events a second, in place of the six traces.")
+            description = "Rows of a time and a rate in events a second, in place of the built-in traces.")
     @Nullable
     Path csv;
 

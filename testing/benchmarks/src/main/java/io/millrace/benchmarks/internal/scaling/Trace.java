@@ -18,11 +18,10 @@ import java.util.function.DoubleUnaryOperator;
 /**
  * A load over time.
  *
- * @param warmUp seconds at the start that are left out of the figures
- * @param downstreamLimit the most events a second that all instances together can handle
+ *  @param downstreamLimit the most events a second that all instances together can handle
  */
-record Trace(String name, double seconds, double warmUp, double downstreamLimit, Arrivals arrivals) {
-    private static final double UNDER_LOAD = 300;
+record Trace(String name, double seconds, double downstreamLimit, Arrivals arrivals) {
+    private static final double SHORTEST = 300;
     private static final double NO_LIMIT = Double.MAX_VALUE;
     private static final double LONGEST = 2_000_000;
 
@@ -33,28 +32,23 @@ record Trace(String name, double seconds, double warmUp, double downstreamLimit,
 
     static List<Trace> standard() {
         return List.of(
-                even("step", 2400, UNDER_LOAD, NO_LIMIT, second -> second >= 600 && second < 1800 ? 4000 : 200),
-                even(
-                        "wave",
-                        10_800,
-                        UNDER_LOAD,
-                        NO_LIMIT,
-                        second -> 3100 - 2900 * Math.cos(2 * Math.PI * second / 10_800)),
-                even("bursts", 3600, UNDER_LOAD, NO_LIMIT, second -> second % 600 < 20 ? 5000 : 0),
+                even("step", 2400, NO_LIMIT, second -> second >= 600 && second < 1800 ? 4000 : 200),
+                even("wave", 10_800, NO_LIMIT, second -> 3100 - 2900 * Math.cos(2 * Math.PI * second / 10_800)),
+                even("bursts", 3600, NO_LIMIT, second -> second % 600 < 20 ? 5000 : 0),
                 new Trace(
                         "hot partition",
                         2400,
-                        UNDER_LOAD,
                         NO_LIMIT,
                         (partition, second) ->
                                 Model.STEP * (partition != 5 ? 47 : second >= 600 && second < 900 ? 600 : 400)),
                 trickle(),
-                even(
-                        "downstream limit",
-                        2400,
-                        UNDER_LOAD,
-                        2000,
-                        second -> second >= 600 && second < 1200 ? 3000 : 1000));
+                even("downstream limit", 2400, 2000, second -> second >= 600 && second < 1200 ? 3000 : 1000),
+                even("first burst", 600, NO_LIMIT, second -> second < 20 ? 5000 : 0),
+                new Trace(
+                        "one in 30 s",
+                        3600,
+                        NO_LIMIT,
+                        (partition, second) -> partition == 0 && Math.round(second / Model.STEP) % 300 == 37 ? 1 : 0));
     }
 
     /** Reads rows of a time and a rate, which holds until the next row. A first row of words is a header. */
@@ -82,17 +76,16 @@ record Trace(String name, double seconds, double warmUp, double downstreamLimit,
         }
         if (rates.size() < 2
                 || rates.lastKey() - rates.firstKey() > LONGEST
-                || rates.lastKey() - rates.firstKey() <= UNDER_LOAD) {
+                || rates.lastKey() - rates.firstKey() <= SHORTEST) {
             throw new IllegalArgumentException(
                     "%s must span more than %.0f s and at most %,.0f s. Use --speed-up to play it faster or slower."
-                            .formatted(file, UNDER_LOAD, LONGEST));
+                            .formatted(file, SHORTEST, LONGEST));
         }
         double scale = peak.isPresent() ? peak.getAsDouble() / Collections.max(rates.values()) : 1;
         double start = rates.firstKey();
         return even(
                 file.getFileName().toString(),
                 rates.lastKey() - start,
-                UNDER_LOAD,
                 NO_LIMIT,
                 second -> scale * rates.floorEntry(start + second).getValue());
     }
@@ -106,8 +99,8 @@ record Trace(String name, double seconds, double warmUp, double downstreamLimit,
                 .toEpochSecond();
     }
 
-    private static Trace even(String name, double seconds, double warmUp, double limit, DoubleUnaryOperator perSecond) {
-        return new Trace(name, seconds, warmUp, limit, new Arrivals() {
+    private static Trace even(String name, double seconds, double limit, DoubleUnaryOperator perSecond) {
+        return new Trace(name, seconds, limit, new Arrivals() {
             private final ThreadLocal<double[]> lastAsked = ThreadLocal.withInitial(() -> new double[] {-1, 0});
 
             @Override
@@ -135,7 +128,6 @@ record Trace(String name, double seconds, double warmUp, double downstreamLimit,
         return new Trace(
                 "trickle",
                 14_400,
-                0,
                 NO_LIMIT,
                 (partition, second) ->
                         partitionByStep.getOrDefault(Math.round(second / Model.STEP), -1) == partition ? 1 : 0);

@@ -17,6 +17,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.impl.ConnectionBase;
 import jakarta.annotation.PreDestroy;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.lang.System.Logger.Level;
 import java.util.Comparator;
@@ -39,13 +40,15 @@ public class HttpFunctions implements TriggerProvider {
     private static final int MAX_HEADERS = 32 << 10;
 
     private final HttpConfig config;
-    private final Vertx vertx;
+    /** A run that only checks the settings makes the triggers before there is one. */
+    private final Provider<Vertx> vertx;
+
     private final Exchange.Limits limits;
     private final Map<String, HttpSource> byFunction = new TreeMap<>();
     private volatile List<HttpSource> inOrder = List.of();
     private @Nullable HttpServer server;
 
-    HttpFunctions(HttpConfig config, Vertx vertx) {
+    HttpFunctions(HttpConfig config, Provider<Vertx> vertx) {
         int room = Math.clamp(Runtime.getRuntime().maxMemory() / 8, 1, 1 << 30);
         this.config = config;
         this.vertx = vertx;
@@ -114,7 +117,8 @@ public class HttpFunctions implements TriggerProvider {
             return;
         }
         String address = AppSettings.CURRENT.get("quarkus.http.host").orElse("127.0.0.1");
-        HttpServer created = vertx.createHttpServer(new HttpServerOptions()
+        HttpServer created = vertx.get()
+                .createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false)
                         .setMaxInitialLineLength(MAX_LINE)
                         .setMaxHeaderSize(MAX_HEADERS))
@@ -146,7 +150,7 @@ public class HttpFunctions implements TriggerProvider {
         Deadlines deadlines = pipeline(request.connection()).get(Deadlines.class);
         if (deadlines != null) {
             deadlines.requestBegan();
-            new Exchange(request, vertx.getOrCreateContext(), limits)
+            new Exchange(request, vertx.get().getOrCreateContext(), limits)
                     .serve(inOrder)
                     .thenRun(deadlines::requestEnded);
         }

@@ -13,7 +13,9 @@ import io.millrace.host.internal.HostOptions;
 import io.millrace.host.internal.delivery.Effects;
 import io.millrace.host.internal.function.HostedFunction;
 import io.millrace.host.internal.function.Start;
+import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.trigger.PartitionedLog;
+import io.millrace.spi.Binding;
 import io.millrace.state.internal.cells.Table;
 import io.millrace.state.internal.keys.StateMemory;
 import io.millrace.store.Store;
@@ -37,6 +39,9 @@ import java.util.stream.Collectors;
 /** Checks the app's settings, and puts them in the host's terms. Nothing here does I/O. */
 @Singleton
 public class HostSettings {
+    /** They must fit in the function's record. */
+    private static final int MOST_OUTPUTS_PUBLISHED = 16;
+
     private static final long MIN_BUFFER_SIZE = 4 << 20;
     private static final long MIN_STATE_SIZE = 1 << 20;
 
@@ -80,7 +85,21 @@ public class HostSettings {
                 tuning.resume(),
                 tuning.replaces().orElse(""),
                 tuning.deadLetterRetention(),
-                keepsRunning);
+                keepsRunning,
+                function.description()
+                        .allOutputs()
+                        .map(HostSettings::published)
+                        .distinct()
+                        .limit(MOST_OUTPUTS_PUBLISHED)
+                        .toList());
+    }
+
+    private static PublishedFunction.Output published(Binding output) {
+        String place = output.attributes().getOrDefault("value", output.attribute("container"));
+        return new PublishedFunction.Output(
+                output.kind(),
+                AppSettings.CURRENT.fill(place),
+                AppSettings.CURRENT.fill(output.attribute("connection")));
     }
 
     Store store(List<ConfiguredFunction> functions) {

@@ -55,7 +55,7 @@ final class BodyErrors {
         String place = bad instanceof StreamReadException || bad.getCause() instanceof JsonParseException
                 ? "The body is not JSON"
                 : "The body is no " + name(type);
-        return new IOException(
+        return new BadBodyException(
                 place + (path.isEmpty() ? "" : ", at " + path) + ": " + problem,
                 bad instanceof ValueInstantiationException ? bad.getCause() : null);
     }

@@ -122,8 +122,9 @@ public final class BodyFormat {
                 return elements(json.writeValueAsBytes(loose), "", most);
             }
             if (!exact || !parser.isExpectedStartArrayToken()) {
-                throw new IOException("The body has no array at '%s'. Send one there, or change the trigger's 'split'."
-                        .formatted(pointer.isEmpty() ? "/" : pointer));
+                throw new BadBodyException(
+                        "The body has no array at '%s'. Send one there, or change the trigger's 'split'."
+                                .formatted(pointer.isEmpty() ? "/" : pointer));
             }
             while (elements.size() <= most && parser.nextToken() != JsonToken.END_ARRAY) {
                 ByteArrayOutputStream element = new ByteArrayOutputStream();
@@ -138,7 +139,7 @@ public final class BodyFormat {
                 parser.nextToken();
             }
             if (elements.size() <= most && parser.nextToken() != null) {
-                throw new IOException(
+                throw new BadBodyException(
                         "The body holds several JSON values, so it cannot be split. Send each as an event.");
             }
         } catch (JsonProcessingException bad) {
@@ -157,17 +158,18 @@ public final class BodyFormat {
     private static Object value(JsonParser parser, ObjectReader reader, JavaType type) throws IOException {
         JsonToken first = parser.nextToken();
         if (first == null) {
-            throw new IOException("The body is empty, but the function takes JSON for " + BodyErrors.name(type) + ".");
+            throw new BadBodyException(
+                    "The body is empty, but the function takes JSON for " + BodyErrors.name(type) + ".");
         }
         boolean many = type.isArrayType() || type.isCollectionLikeType();
         Object value = reader.readValue(
                 many && (first == JsonToken.START_OBJECT || first.isNumeric()) ? asArray(parser) : parser);
         if (parser.nextToken() != null) {
-            throw new IOException(
+            throw new BadBodyException(
                     "The body holds several JSON values. Take %s[] to get them all.".formatted(BodyErrors.name(type)));
         }
         if (value == null) {
-            throw new IOException("The body is null, which a function cannot take.");
+            throw new BadBodyException("The body is null, which a function cannot take.");
         }
         return value;
     }
@@ -199,7 +201,7 @@ public final class BodyFormat {
     }
 
     private static IOException notText() {
-        return new IOException(
+        return new BadBodyException(
                 "The body is not UTF-8 text. It may be UTF-16, another encoding, or binary. Send UTF-8, or take byte[].");
     }
 

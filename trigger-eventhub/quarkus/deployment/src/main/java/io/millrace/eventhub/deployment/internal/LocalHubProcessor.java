@@ -46,6 +46,7 @@ class LocalHubProcessor {
             LaunchModeBuildItem launch,
             BuildSystemTargetBuildItem target,
             CuratedApplicationShutdownBuildItem shutdown,
+            BuildProducer<DevConsoleBuildItem> console,
             BuildProducer<RunTimeConfigBuilderBuildItem> builders,
             BuildProducer<RunTimeConfigurationDefaultBuildItem> defaults)
             throws IOException {
@@ -84,6 +85,9 @@ class LocalHubProcessor {
                         .filter(trigger -> trigger.kind().equals(Connections.KIND))
                         .allMatch(needsLocalHub)) {
             settings.put(Stores.SETTING, service.storage());
+            if (!forTests) {
+                console.produce(new DevConsoleBuildItem(service.console()));
+            }
         }
         Settings given = name -> isOurs.test(name) ? Optional.empty() : AppSettings.CURRENT.get(name);
         for (Binding binding : stored) {
@@ -96,13 +100,6 @@ class LocalHubProcessor {
         if (forTests) {
             builders.produce(new RunTimeConfigBuilderBuildItem(TestConnections.class));
         }
-    }
-
-    /** Gives a sentence on how it went. */
-    static String sendInDevMode(String hub, String key, String body) {
-        return devModeService == null
-                ? "The app is connected to a hub of its own. Use 'millrace send' for that."
-                : devModeService.send(hub, key, body);
     }
 
     /** A variable that was exported for the command line must not lead a test to a real hub. One that is meant for tests names their profile. */

@@ -1,10 +1,8 @@
 package io.millrace.eventhub.deployment.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.access.internal.Settings;
-import io.millrace.common.internal.Failures;
 import io.millrace.functions.internal.AppSettings;
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
@@ -19,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +27,7 @@ final class LocalHubService {
     private final boolean forTests;
     private Map<String, Integer> served = Map.of();
     private @Nullable LocalHub hub;
+    private @Nullable DevConsole console;
 
     LocalHubService(Path buildFolder, boolean forTests) throws IOException {
         this.forTests = forTests;
@@ -74,11 +74,12 @@ final class LocalHubService {
         return hub.connectionString();
     }
 
-    String send(String hubName, String key, String body) {
-        return requireNonNull(hub)
-                .send(hubName, key.isEmpty() ? null : key, body.getBytes(UTF_8))
-                .handle((unused, failure) -> failure == null ? "Sent to " + hubName + "." : Failures.message(failure))
-                .join();
+    /** The console's address, which stays the same through live reloads. */
+    String console() throws IOException {
+        if (console == null) {
+            console = new DevConsole(requireNonNull(hub).connectionString(), storage());
+        }
+        return console.address();
     }
 
     String storage() {
@@ -86,6 +87,7 @@ final class LocalHubService {
     }
 
     void close() {
+        Optional.ofNullable(console).ifPresent(DevConsole::close);
         try {
             stopHub();
             if (forTests) {

@@ -1,4 +1,4 @@
-package io.millrace.scaler.internal.view;
+package io.millrace.benchmarks.internal.scaling;
 
 import static java.util.stream.Collectors.joining;
 
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  *
  * @param xLabel words for a value on the horizontal axis
  */
-public record Chart(String title, double xFrom, double xTo, DoubleFunction<String> xLabel, List<Line> lines) {
+record Chart(String title, double xFrom, double xTo, DoubleFunction<String> xLabel, List<Line> lines) {
     public static final int WIDTH = 420;
     public static final int HEIGHT = 210;
 
@@ -37,8 +37,8 @@ public record Chart(String title, double xFrom, double xTo, DoubleFunction<Strin
                 .orElse(0));
         StringBuilder svg = new StringBuilder(format(
                 "<svg xmlns='http://www.w3.org/2000/svg' x='%d' y='%d' width='%d' height='%d' viewBox='0 0 %3$d %4$d' role='img' aria-label='%s' font-family='sans-serif' font-size='11' fill='currentColor'>",
-                left, top, WIDTH, HEIGHT, Html.text(title)));
-        svg.append(format("<text x='4' y='16' font-size='14' font-weight='bold'>%s</text>", Html.text(title)));
+                left, top, WIDTH, HEIGHT, escaped(title)));
+        svg.append(format("<text x='4' y='16' font-size='14' font-weight='bold'>%s</text>", escaped(title)));
         for (int i = 0; i <= GRID_LINES; i++) {
             double y = y(i * step, step);
             svg.append(format(
@@ -50,14 +50,14 @@ public record Chart(String title, double xFrom, double xTo, DoubleFunction<Strin
             double value = xFrom + i * (xTo - xFrom) / 2;
             svg.append(format(
                     "<text x='%.1f' y='%d' text-anchor='%s'>%s</text>",
-                    x(value), HEIGHT - 8, anchors.get(i), Html.text(xLabel.apply(value))));
+                    x(value), HEIGHT - 8, anchors.get(i), escaped(xLabel.apply(value))));
         }
         int legendAt = LEFT;
         for (int i = 0; i < lines.size(); i++) {
             svg.append(draw(lines.get(i), COLOURS.get(i), step));
             svg.append(format(
                     "<text x='%d' y='34'><tspan fill='%s'>■</tspan> %s</text>",
-                    legendAt, COLOURS.get(i), Html.text(lines.get(i).name())));
+                    legendAt, COLOURS.get(i), escaped(lines.get(i).name())));
             legendAt += 24 + 6 * lines.get(i).name().length();
         }
         return svg.append("</svg>").toString();
@@ -98,5 +98,9 @@ public record Chart(String title, double xFrom, double xTo, DoubleFunction<Strin
     @SuppressWarnings("AnnotateFormatMethod")
     private static String format(String format, Object... values) {
         return String.format(Locale.ROOT, format, values);
+    }
+
+    private static String escaped(String text) {
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace("'", "&#39;");
     }
 }

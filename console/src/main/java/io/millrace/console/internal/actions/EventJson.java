@@ -1,8 +1,10 @@
-package io.millrace.cli.internal.events;
+package io.millrace.console.internal.actions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.amqp.internal.MalformedEventException;
 import io.millrace.common.internal.Failures;
@@ -19,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An event with all its metadata, as JSON. A body that is not text is given in Base64. */
 public final class EventJson {
+    private static final ObjectMapper JSON =
+            new ObjectMapper().configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
+
     private EventJson() {}
 
     public static ObjectNode of(HubEvent event) {
-        ObjectNode json = EventFile.JSON
-                .createObjectNode()
+        ObjectNode json = JSON.createObjectNode()
                 .put("partition", event.partition())
                 .put("sequenceNumber", event.sequenceNumber())
                 .put("offset", event.offset())
@@ -42,7 +46,7 @@ public final class EventJson {
     }
 
     /** The body on one line. */
-    static String line(HubEvent event) {
+    public static String line(HubEvent event) {
         try {
             byte[] body = event.body();
             return text(body)
@@ -63,19 +67,16 @@ public final class EventJson {
 
     private static JsonNode tree(@Nullable Object value) {
         return switch (value) {
-            case null -> EventFile.JSON.nullNode();
+            case null -> JSON.nullNode();
             case Map<?, ?> map -> {
-                ObjectNode object = EventFile.JSON.createObjectNode();
+                ObjectNode object = JSON.createObjectNode();
                 map.forEach((name, member) -> object.set(String.valueOf(name), tree(member)));
                 yield object;
             }
             case List<?> list ->
-                EventFile.JSON
-                        .createArrayNode()
-                        .addAll(list.stream().map(EventJson::tree).toList());
+                JSON.createArrayNode().addAll(list.stream().map(EventJson::tree).toList());
             default ->
-                EventFile.JSON.valueToTree(
-                        value instanceof Instant || value instanceof Duration ? value.toString() : value);
+                JSON.valueToTree(value instanceof Instant || value instanceof Duration ? value.toString() : value);
         };
     }
 }
