@@ -46,12 +46,12 @@ const onSubmit = (handle) => (event) => {
   handle(Object.fromEntries(new FormData(event.target)));
 };
 
-function Letter({ letter, call }) {
+function Letter({ letter, cause, call }) {
   const [output, run] = useOutput();
   const load = (event) => event.target.open && run(async (show) => show(pretty(await call("letter", { letter }))));
   return html`
     <details onToggle=${load}>
-      <summary>${clock(letter.failedAt)}, partition ${letter.partition}, event ${letter.sequenceNumber}: ${letter.error}</summary>
+      <summary>${clock(letter.failedAt)}, partition ${letter.partition}, event ${letter.sequenceNumber}${letter.error.slice(cause.length)}</summary>
       ${output}
     </details>`;
 }
@@ -79,11 +79,11 @@ function Letters({ status, call, confirm, run }) {
 
   return causes?.length === 0 ? html`<p>There are no dead letters.</p>` : causes?.map(({ cause, count: letters, partitions, latest }) => html`
     <article key=${cause}>
-      <h3>${letters} × ${cause}</h3>
+      <h3>${letters} × ${cause.replace(/^[\w.]*\./, "")}</h3>
       <p class="quiet">In ${partitions.length === 1 ? "partition" : "partitions"} ${partitions.join(", ")}</p>
       <button onClick=${change(cause, (some) => `Call ${status.name} once more for ${some}?`, redrive)}>Redrive</button>${" "}
       <button onClick=${change(cause, (some) => `Delete ${some} for good?`, purge)}>Purge</button>
-      ${latest.map((letter) => html`<${Letter} key=${`${letter.partition} ${letter.sequenceNumber} ${letter.part}`} letter=${letter} call=${call} />`)}
+      ${latest.map((letter) => html`<${Letter} key=${`${letter.partition} ${letter.sequenceNumber} ${letter.part}`} letter=${letter} cause=${cause} call=${call} />`)}
     </article>`);
 }
 

@@ -181,6 +181,7 @@ final class FakeApp implements Source, Target {
                     List.of());
             ledger.join(member);
             ledger.heartbeat(member);
+            ledger.writeFurtherPages(member);
         }
     }
 

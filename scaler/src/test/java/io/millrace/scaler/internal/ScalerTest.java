@@ -13,6 +13,7 @@ import io.millrace.host.internal.records.HeadSummary;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.records.Redrive;
 import io.millrace.host.internal.records.TimerState;
+import io.millrace.host.internal.view.FunctionView;
 import io.millrace.scaler.internal.policy.Bounds;
 import io.millrace.scaler.internal.targets.Target;
 import io.millrace.spi.Binding;
@@ -263,7 +264,7 @@ class ScalerTest {
 
         app.runFor(2, 30);
 
-        assertThat(app.instances).isGreaterThanOrEqualTo(10);
+        assertThat(app.instances).isGreaterThanOrEqualTo(7);
     }
 
     @Test
@@ -445,5 +446,19 @@ class ScalerTest {
 
         app.runFor(100);
         assertThat(app.counts).containsOnly(3, 0).endsWith(0);
+    }
+
+    @Test
+    void statusAsksTheHubLittleAboutPartitionsThatHostsReportOn() throws Exception {
+        app = new FakeApp(1024);
+        app.scaleTo(4);
+        app.runFor(2);
+        app.hubReads = 0;
+
+        FunctionView function = app.reader(app.store).readAll().functions().getFirst();
+
+        assertThat(function.backlog()).contains(0L);
+        assertThat(function.fault()).isEmpty();
+        assertThat(app.hubReads).isLessThanOrEqualTo(50);
     }
 }

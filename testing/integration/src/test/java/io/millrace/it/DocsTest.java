@@ -25,8 +25,8 @@ class DocsTest {
     private static final Pattern JAVA = Pattern.compile("(?s)```java\n(.*?)```");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 
-    /** {@code OwnBindingTest} and {@code OwnStoreTest} compile these pages' code, and run it. */
-    private static final Set<String> WITH_THEIR_OWN_TESTS = Set.of("own-binding.md", "own-store.md");
+    /** {@code OwnBindingTest}, {@code OwnStoreTest} and {@code TutorialTest} compile these pages' code, and run it. */
+    private static final Set<String> WITH_THEIR_OWN_TESTS = Set.of("own-binding.md", "own-store.md", "tutorial.md");
 
     /** What the manual leaves to the reader. */
     private static final String SURROUNDINGS = """

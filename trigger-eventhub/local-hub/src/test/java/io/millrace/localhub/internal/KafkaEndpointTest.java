@@ -12,9 +12,11 @@ import io.millrace.amqp.internal.WireEvent;
 import io.millrace.localhub.internal.log.EventLog;
 import io.millrace.localhub.internal.log.FileLog;
 import io.millrace.testing.internal.KafkaLogin;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,10 +41,26 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.message.SaslAuthenticateRequestData;
+import org.apache.kafka.common.message.SaslHandshakeRequestData;
+import org.apache.kafka.common.record.MemoryRecords;
+import org.apache.kafka.common.record.SimpleRecord;
+import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.common.requests.AbstractRequest;
+import org.apache.kafka.common.requests.AbstractResponse;
+import org.apache.kafka.common.requests.ProduceRequest;
+import org.apache.kafka.common.requests.ProduceResponse;
+import org.apache.kafka.common.requests.RequestHeader;
+import org.apache.kafka.common.requests.SaslAuthenticateRequest;
+import org.apache.kafka.common.requests.SaslHandshakeRequest;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -160,6 +178,36 @@ class KafkaEndpointTest {
     }
 
     @Test
+    void headersOfOneNameAllComeBackAndATimeIsCalledTheLogs() throws Exception {
+        List<Header> headers = Stream.of("a", "b")
+                .<Header>map(hop -> new RecordHeader("via", hop.getBytes(UTF_8)))
+                .toList();
+        try (KafkaProducer<String, String> producer = producer(Map.of());
+                KafkaConsumer<String, String> consumer = consumer()) {
+            producer.send(new ProducerRecord<>("orders", 0, "key", "value", headers))
+                    .get();
+            consumer.assign(List.of(FIRST));
+
+            ConsumerRecord<String, String> record =
+                    consumer.poll(Duration.ofMinutes(1)).records(FIRST).getFirst();
+
+            assertThat(record.headers()).containsExactlyElementsOf(headers);
+            assertThat(record.timestampType()).isEqualTo(TimestampType.LOG_APPEND_TIME);
+        }
+    }
+
+    @Test
+    void aBatchThatIsSentAgainAfterARestartIsStoredOnce() throws IOException {
+        assertThat(List.of(produceTwoFrom(0), produceTwoFrom(2))).containsExactly(0L, 2L);
+
+        hub.close();
+        start();
+
+        assertThat(List.of(produceTwoFrom(0), produceTwoFrom(2), produceTwoFrom(4)))
+                .containsExactly(0L, 2L, 4L);
+    }
+
+    @Test
     void whatTheStandardTierRefusesIsRefusedAtOnce() throws IOException {
         try (KafkaProducer<String, String> gzip = producer(Map.of("compression.type", "gzip"));
                 Socket socket = new Socket(
@@ -207,6 +255,48 @@ class KafkaEndpointTest {
                             .all()::get)
                     .hasCauseInstanceOf(UnsupportedVersionException.class);
         }
+    }
+
+    /** As an idempotent producer does, which no client can be told to repeat. Gives the first offset. */
+    private long produceTwoFrom(int sequence) throws IOException {
+        SimpleRecord record = new SimpleRecord(new byte[1]);
+        ProduceRequestData produce = new ProduceRequestData().setAcks((short) -1);
+        produce.topicData()
+                .add(new ProduceRequestData.TopicProduceData()
+                        .setName("orders")
+                        .setPartitionData(List.of(new ProduceRequestData.PartitionProduceData()
+                                .setRecords(MemoryRecords.withIdempotentRecords(
+                                        Compression.NONE, 7, (short) 0, sequence, record, record)))));
+        try (Socket socket =
+                new Socket(InetAddress.getLoopbackAddress(), hub.kafkaPort().orElseThrow())) {
+            ask(socket, new SaslHandshakeRequest(new SaslHandshakeRequestData().setMechanism("PLAIN"), (short) 1));
+            ask(
+                    socket,
+                    new SaslAuthenticateRequest(
+                            new SaslAuthenticateRequestData()
+                                    .setAuthBytes(("\0$ConnectionString\0" + hub.connectionString()).getBytes(UTF_8)),
+                            (short) 1));
+            return ((ProduceResponse) ask(socket, new ProduceRequest(produce, (short) 7)))
+                    .data()
+                    .responses()
+                    .iterator()
+                    .next()
+                    .partitionResponses()
+                    .getFirst()
+                    .baseOffset();
+        }
+    }
+
+    private static AbstractResponse ask(Socket socket, AbstractRequest request) throws IOException {
+        RequestHeader header = new RequestHeader(request.apiKey(), request.version(), "test", 1);
+        byte[] bytes = Utils.toArray(request.serializeWithHeader(header));
+        socket.getOutputStream()
+                .write(ByteBuffer.allocate(4 + bytes.length)
+                        .putInt(bytes.length)
+                        .put(bytes)
+                        .array());
+        DataInputStream in = new DataInputStream(socket.getInputStream());
+        return AbstractResponse.parseResponse(ByteBuffer.wrap(in.readNBytes(in.readInt())), header);
     }
 
     private static double closedConnections(KafkaProducer<?, ?> producer) {

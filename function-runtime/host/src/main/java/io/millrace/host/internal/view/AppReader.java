@@ -159,15 +159,13 @@ public final class AppReader {
         return new AppView(fleet.name(), fleet.storeTime(), fleet.live(), fleet.hosts(), views);
     }
 
-    /** For a command that looks once. It waits for every partition, and also finds SDK owners and the age of what nobody holds. */
+    /** For a command that looks once. It waits for every partition that no host reports on, and also finds SDK owners and the age of what nobody holds. */
     public AppView readAll() throws IOException, InterruptedException {
         withOwnerships = true;
         long began = System.nanoTime();
         AppView view = read(Duration.ZERO);
         while (view.functions().stream()
-                .anyMatch(function -> function.fault()
-                        .filter(fault -> fault.kind() == FunctionView.Fault.Kind.UNREAD)
-                        .isPresent())) {
+                .anyMatch(function -> function.orAsReported().isStillBeingRead())) {
             Thread.sleep(Duration.ofMillis(200));
             view = read(Duration.ofNanos(System.nanoTime() - began));
         }
@@ -176,7 +174,10 @@ public final class AppReader {
                 view.storeTime(),
                 view.live(),
                 view.hosts(),
-                view.functions().stream().map(this::withAges).toList());
+                view.functions().stream()
+                        .map(FunctionView::orAsReported)
+                        .map(this::withAges)
+                        .toList());
     }
 
     private boolean isAtRest() {

@@ -53,6 +53,26 @@ public record FunctionView(
         return new FunctionView(function, paused, hosts, others, letters, queuedRedrives, fault, queue, nextOccurrence);
     }
 
+    boolean isStillBeingRead() {
+        return fault.filter(found -> found.kind() == Fault.Kind.UNREAD).isPresent();
+    }
+
+    /** Takes the hosts' word for the ends that are yet to be read, if that leaves none unknown. They do not report those of a join's other logs. */
+    FunctionView orAsReported() {
+        return isStillBeingRead() && function.joined().isEmpty() && backlog().isPresent()
+                ? new FunctionView(
+                        function,
+                        paused,
+                        hosts,
+                        partitions,
+                        letters,
+                        queuedRedrives,
+                        Optional.empty(),
+                        queue,
+                        nextOccurrence)
+                : this;
+    }
+
     public String name() {
         return function.name();
     }

@@ -7,9 +7,10 @@ import io.millrace.localhub.internal.auth.Right;
 import io.millrace.localhub.internal.log.EventLog;
 import io.millrace.localhub.internal.model.Hub;
 import io.millrace.localhub.internal.model.Partition;
-import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.compress.Compression;
@@ -21,7 +22,9 @@ import org.apache.kafka.common.message.FetchResponseData.PartitionData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.MemoryRecords;
 import org.apache.kafka.common.record.MemoryRecordsBuilder;
+import org.apache.kafka.common.record.RecordBatch;
 import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.common.utils.ByteBufferOutputStream;
 
 /** One connection's fetches. It keeps its place in each partition, so that reading on needs no seek. */
 final class Fetches {
@@ -106,8 +109,7 @@ final class Fetches {
 
     private MemoryRecords records(Hub hub, Partition partition, FetchPartition asked) {
         EventLog.Cursor cursor = cursorAt(partition, asked.fetchOffset());
-        MemoryRecordsBuilder batch = MemoryRecords.builder(
-                ByteBuffer.allocate(16 << 10), Compression.NONE, TimestampType.CREATE_TIME, asked.fetchOffset());
+        List<WireEvent> events = new ArrayList<>();
         long next = asked.fetchOffset();
         for (int left = Math.max(1, asked.partitionMaxBytes()); left > 0 && bytesLeft > 0; ) {
             byte[] stored = cursor.next();
@@ -115,13 +117,40 @@ final class Fetches {
                 break;
             }
             WireEvent event = new WireEvent(stored);
-            batch.appendWithOffset(event.sequenceNumber(), Crossing.toRecord(event));
+            events.add(event);
             next = event.sequenceNumber() + 1;
             left -= stored.length;
             bytesLeft = endpoint.namespace.delivered(hub, stored.length) ? bytesLeft - stored.length : 0;
         }
         places.put(partition, new Place(cursor, next));
-        return batch.build();
+        return batches(events);
+    }
+
+    /** All records of a batch have its time of appending, so each enqueued time needs a batch of its own. */
+    private static MemoryRecords batches(List<WireEvent> events) {
+        ByteBufferOutputStream out = new ByteBufferOutputStream(16 << 10);
+        for (int next = 0; next < events.size(); ) {
+            WireEvent first = events.get(next);
+            try (MemoryRecordsBuilder batch = new MemoryRecordsBuilder(
+                    out,
+                    RecordBatch.CURRENT_MAGIC_VALUE,
+                    Compression.NONE,
+                    TimestampType.LOG_APPEND_TIME,
+                    first.sequenceNumber(),
+                    first.enqueuedTime().toEpochMilli(),
+                    RecordBatch.NO_PRODUCER_ID,
+                    RecordBatch.NO_PRODUCER_EPOCH,
+                    RecordBatch.NO_SEQUENCE,
+                    false,
+                    false,
+                    RecordBatch.NO_PARTITION_LEADER_EPOCH,
+                    Integer.MAX_VALUE)) {
+                for (; next < events.size() && events.get(next).enqueuedTime().equals(first.enqueuedTime()); next++) {
+                    batch.appendWithOffset(events.get(next).sequenceNumber(), Crossing.toRecord(events.get(next)));
+                }
+            }
+        }
+        return MemoryRecords.readableRecords(out.buffer().flip());
     }
 
     private EventLog.Cursor cursorAt(Partition partition, long offset) {

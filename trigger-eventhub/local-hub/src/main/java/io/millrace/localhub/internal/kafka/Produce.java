@@ -68,7 +68,7 @@ record Produce(KafkaEndpoint endpoint, Login login) {
     private long store(Hub hub, Partition partition, RecordBatch batch) {
         List<WireEvent> events = new ArrayList<>();
         for (Record record : batch) {
-            events.add(Crossing.toEvent(record));
+            events.add(Crossing.toEvent(record, Producers.annotations(batch, record)));
         }
         long first = partition.log().properties().lastSequenceNumber() + 1;
         endpoint.namespace.publishOnCredit(hub, partition, events, null);

@@ -1,9 +1,13 @@
 package io.millrace.localhub.internal.kafka;
 
+import io.millrace.amqp.internal.StartPosition;
+import io.millrace.amqp.internal.WireEvent;
+import io.millrace.localhub.internal.log.EventLog;
 import io.millrace.localhub.internal.model.Partition;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.SequencedMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
@@ -11,14 +15,20 @@ import org.apache.kafka.common.message.InitProducerIdRequestData;
 import org.apache.kafka.common.message.InitProducerIdResponseData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.DefaultRecordBatch;
+import org.apache.kafka.common.record.Record;
 import org.apache.kafka.common.record.RecordBatch;
 
-/** Tells an idempotent producer's retry from a new batch. It forgets when the hub stops. */
+/** Tells an idempotent producer's retry from a new batch. A batch's last event names it, so that the log can tell after a restart. */
 final class Producers {
     /** As many batches as a producer may have in flight. */
     private static final int REMEMBERED = 5;
 
     private static final int MAX_STREAMS = 100_000;
+
+    private static final String BATCH = "x-millrace-kafka-batch";
+
+    /** How far back a partition is read for the batches whose answers a restart may have cut off. */
+    private static final int EVENTS_SEARCHED = 100_000;
 
     private record Key(Partition partition, long producer, short epoch) {}
 
@@ -38,13 +48,23 @@ final class Producers {
                         .setProducerId(run << Integer.SIZE | Integer.toUnsignedLong(issued++));
     }
 
+    static Map<String, Object> annotations(RecordBatch batch, Record record) {
+        return batch.hasProducerId() && record.sequence() == batch.lastSequence()
+                ? Map.of(
+                        BATCH,
+                        batch.producerId() + " " + batch.producerEpoch() + " " + batch.baseSequence() + " "
+                                + batch.lastSequence() + " " + (batch.lastOffset() - batch.baseOffset()))
+                : Map.of();
+    }
+
     /** Gives the batch's first offset, and has it stored unless it is there already. */
     long once(Partition partition, RecordBatch batch, LongSupplier store) {
         if (!batch.hasProducerId()) {
             return store.getAsLong();
         }
         Deque<Stored> known = recent.computeIfAbsent(
-                new Key(partition, batch.producerId(), batch.producerEpoch()), unused -> new ArrayDeque<>());
+                new Key(partition, batch.producerId(), batch.producerEpoch()),
+                key -> key.producer() >> Integer.SIZE == run ? new ArrayDeque<>() : storedBeforeThisRun(key));
         if (recent.size() > MAX_STREAMS) {
             recent.pollFirstEntry();
         }
@@ -65,5 +85,29 @@ final class Producers {
             known.remove();
         }
         return known.getLast().offset();
+    }
+
+    private static Deque<Stored> storedBeforeThisRun(Key key) {
+        Deque<Stored> found = new ArrayDeque<>();
+        EventLog log = key.partition().log();
+        long from = Math.max(
+                log.properties().firstSequenceNumber(), log.properties().lastSequenceNumber() - EVENTS_SEARCHED);
+        try (EventLog.Cursor cursor = log.seek(StartPosition.fromSequenceNumber(from))) {
+            for (byte[] stored = cursor.next(); stored != null; stored = cursor.next()) {
+                WireEvent event = new WireEvent(stored);
+                if (event.systemProperties().get(BATCH) instanceof String batch
+                        && batch.startsWith(key.producer() + " " + key.epoch() + " ")) {
+                    String[] parts = batch.split(" ", -1);
+                    found.add(new Stored(
+                            Integer.parseInt(parts[2]),
+                            Integer.parseInt(parts[3]),
+                            event.sequenceNumber() - Long.parseLong(parts[4])));
+                }
+                if (found.size() > REMEMBERED) {
+                    found.remove();
+                }
+            }
+        }
+        return found;
     }
 }
