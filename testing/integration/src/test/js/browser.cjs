@@ -21,7 +21,9 @@ const steps = {
   },
   /** From here on, steps are about the page inside this one's frame. */
   async enterFrame(tab) {
-    tab.frame = await (await tab.page.waitForSelector("iframe, embed, object")).contentFrame();
+    while (!(tab.frame = tab.page.frames().find((frame) => frame.parentFrame() && frame.url().startsWith("http")))) {
+      await tab.page.waitForEvent("framenavigated");
+    }
     tab.faults = [];
   },
   click: ({ frame }, text) => frame.locator("button, summary, a").filter({ hasText: text, visible: true }).first().click(),

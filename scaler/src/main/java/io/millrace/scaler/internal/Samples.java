@@ -105,12 +105,21 @@ final class Samples {
                                         .toList()),
                 hosts,
                 function.paused(),
-                function.partitions().stream()
-                        .flatMap(partition -> partition.report().stream())
-                        .anyMatch(report -> report.fault() != null && !report.slow()),
+                isFailing(function),
                 function.fault()
                         .map(fault -> new Sample.Blind(
                                 fault.problem().summary(), fault.kind() == FunctionView.Fault.Kind.GONE)));
+    }
+
+    /** A queue has no partitions, so its faults are among its hosts' own. */
+    private static boolean isFailing(FunctionView function) {
+        return function.queue().isPresent()
+                ? function.hosts().stream()
+                        .flatMap(host -> host.troubles().stream())
+                        .anyMatch(trouble -> trouble.text().startsWith(function.name() + ":"))
+                : function.partitions().stream()
+                        .flatMap(partition -> partition.report().stream())
+                        .anyMatch(report -> report.fault() != null && !report.slow());
     }
 
     /** A queue has no end that rises with each message, but what waits and what has been handled add up to one. */

@@ -10,6 +10,7 @@ import io.millrace.host.internal.records.Commit;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.HeadSummary;
+import io.millrace.host.internal.records.Member;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.records.Redrive;
 import io.millrace.host.internal.records.TimerState;
@@ -460,5 +461,65 @@ class ScalerTest {
         assertThat(function.backlog()).contains(0L);
         assertThat(function.fault()).isEmpty();
         assertThat(app.hubReads).isLessThanOrEqualTo(50);
+    }
+
+    @Test
+    void aBurstThatFindsAHostStillThereAtACountOfZeroCanBeJudged() throws Exception {
+        app = new FakeApp(8);
+        app.runFor(20, 20);
+        app.runFor(100);
+        app.scaleTo(1);
+        app.instances = 0;
+        app.downstreamLimit = 0.1;
+        app.restartScaler(app.store, Bounds.DEFAULTS);
+
+        app.runFor(60, 100);
+
+        assertThat(app.reason()).contains("limit is elsewhere");
+    }
+
+    @Test
+    void messagesThatAHostHasInHandKeepItRunningThoughTheirQueueLooksEmpty() throws Exception {
+        app = new FakeApp(1);
+        Group parcels = new Group("queue", "parcels", "q");
+        app.ledger.publish(new PublishedFunction(
+                "app",
+                "parcels",
+                "",
+                parcels,
+                false,
+                new Binding("queue", Map.of("value", "parcels")),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of()));
+        Member holder = new Member(
+                "holder",
+                Member.Role.WORKING,
+                0,
+                null,
+                List.of(new Member.Duty("parcels", parcels.path(), "", false, Member.Work.NONE, false, true, null, 3)),
+                List.of(),
+                List.of());
+        app.ledger.join(holder);
+        app.scaleTo(1);
+
+        for (int round = 0; round < 50; round++) {
+            app.ledger.heartbeat(holder);
+            app.runFor(2);
+        }
+
+        assertThat(app.counts).containsOnly(1);
+    }
+
+    @Test
+    void hostsThatAreFlatOutStayUntilTheirBacklogIsGone() throws Exception {
+        app = new FakeApp(4);
+        Arrays.fill(app.last, 5999);
+
+        app.runFor(76);
+
+        assertThat(app.backlog()).isZero();
     }
 }

@@ -61,7 +61,7 @@ class FuzzTest {
                 .filter(
                         entry -> !entry.endsWith(".jar")
                                 || entry.matches(
-                                        ".*/(millrace|jazzer|jackson|assertj|byte-buddy|proton|vertx-core|netty|azure-core|reactor|reactive-streams|slf4j-api|quarkus-jackson)[^/]*"))
+                                        ".*/(millrace|jazzer|jackson|assertj|byte-buddy|proton|vertx-core|netty|azure-core|azure-storage-common|reactor|reactive-streams|slf4j-api|quarkus-jackson|jspecify)[^/]*"))
                 .collect(joining(File.pathSeparator));
     }
 }

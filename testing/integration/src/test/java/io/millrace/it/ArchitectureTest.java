@@ -42,7 +42,7 @@ class ArchitectureTest {
             client      | common access amqp
             localhub    | common access store amqp
             source      | api common spi store engine state host amqp client
-            eventhub    | api common spi access store host functions amqp client source localhub console
+            eventhub    | api common spi access store engine host functions amqp client source localhub console
             blob        | api common spi access store state functions capture
             messaging   | api common spi access engine host functions source eventhub
             timer       | api common spi engine host functions
@@ -50,7 +50,7 @@ class ArchitectureTest {
             cosmos      | api common spi access store functions
             appsettings | access store
             azure       | api common spi access store engine host functions eventhub blob timer queue cosmos appsettings
-            console     | api common spi store state host amqp client source
+            console     | api common spi store engine state host amqp client source
             scaler      | common host console
             cli         | api common spi access store engine state host amqp client source localhub console scaler capture appsettings jdbc queue
             """)

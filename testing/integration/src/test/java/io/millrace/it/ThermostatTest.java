@@ -132,7 +132,7 @@ class ThermostatTest extends Deployment {
         assertThat(demo.awaitExit()).as(demo.output()).isZero();
         assertThat(demo.output())
                 .containsPattern(
-                        "(?s)0 instances.*burst.*instances ##.*0 instances.*24,000 readings sent, 24,000 handled, 0 repeated. ([\\d,]+) were above 90, and \\1 alerts left");
+                        "(?s)0 instances.*burst.*instances ##.*0 instances.*24,000 readings sent, 24,000 handled. ([\\d,]+) were above 90, and \\1 alerts left, 0 of them twice");
     }
 
     private void assertRefused(Map<String, String> settings, String cause, String fix) {

@@ -11,9 +11,9 @@ import io.millrace.cli.internal.session.Session;
 import io.millrace.cli.internal.session.Subcommand;
 import io.millrace.cli.internal.session.Terminal;
 import io.millrace.client.internal.HubClient;
+import io.millrace.host.internal.view.AppView;
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.scaler.internal.Scaler;
-import io.millrace.scaler.internal.policy.Sample.HostSample;
 import io.millrace.scaler.internal.view.Snapshot;
 import io.millrace.source.internal.HubEvent;
 import java.io.IOException;
@@ -24,7 +24,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -48,10 +47,11 @@ public final class DemoCommand extends Subcommand {
 
     private final RandomGenerator random = new Random(1);
     private final Instant began = Instant.now();
-    private final Map<String, Long> handledByHost = new HashMap<>();
+
     private final Set<String> distinctAlerts = new HashSet<>();
     private volatile String lastLogLine = "nothing";
     private long readings;
+    private long handled;
     private long hotReadings;
     private long alerts;
     private int rounds;
@@ -101,17 +101,17 @@ public final class DemoCommand extends Subcommand {
 
     /** Gives whether each reading was handled once. */
     private boolean report(Terminal terminal) {
-        long repeated = Math.max(handled() - readings, alerts - distinctAlerts.size());
+
         terminal.out()
                 .printf(
                         Locale.ROOT,
-                        "Done: %,d readings sent, %,d handled, %,d repeated. %,d were above 90, and %,d alerts left.%n",
+                        "Done: %,d readings sent, %,d handled. %,d were above 90, and %,d alerts left, %,d of them twice.%n",
                         readings,
-                        handled(),
-                        repeated,
+                        handled,
                         hotReadings,
-                        alerts);
-        return handled() == readings && alerts == hotReadings;
+                        alerts,
+                        alerts - distinctAlerts.size());
+        return handled == readings && alerts == hotReadings;
     }
 
     /** The caller's own settings could lead the demo to a real hub or store. */
@@ -148,10 +148,11 @@ public final class DemoCommand extends Subcommand {
             throw new IllegalStateException("The demo did not come to an end. The example last said: " + lastLogLine);
         }
         scaler.round(elapsed, start);
-        List<HostSample> hosts = scaler.snapshot().functions().stream()
-                .flatMap(function -> function.sample().hosts().stream())
-                .toList();
-        hosts.forEach(host -> handledByHost.put(host.id(), host.completed()));
+        AppView app = scaler.observer().view();
+        handled = app.functions().stream()
+                .flatMap(function -> function.partitions().stream())
+                .mapToLong(partition -> partition.finished() + 1)
+                .sum();
         while (Instant.now().isBefore(start.plus(Scaler.ROUND))) {
             for (HubEvent alert : alertReader.next(Duration.ofMillis(100))) {
                 alerts++;
@@ -164,9 +165,9 @@ public final class DemoCommand extends Subcommand {
                             Locale.ROOT,
                             "%3d s  instances %-4s  %,6d readings in  %,6d handled  %,5d alerts out%n",
                             elapsed.toSeconds(),
-                            hosts.isEmpty() ? "-" : "#".repeat(hosts.size()),
+                            app.hosts().isEmpty() ? "-" : "#".repeat(app.hosts().size()),
                             readings,
-                            handled(),
+                            handled,
                             alerts);
         }
     }
@@ -175,10 +176,6 @@ public final class DemoCommand extends Subcommand {
         return snapshot.wanted().equals(OptionalInt.of(0))
                 && !snapshot.functions().isEmpty()
                 && snapshot.functions().getFirst().sample().hosts().isEmpty();
-    }
-
-    private long handled() {
-        return handledByHost.values().stream().mapToLong(Long::longValue).sum();
     }
 
     private void sendReadings(Publisher publisher) {

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** An event that an operator has sent to a function, to see what becomes of it. Its methods block. */
 final class TestEvent {
@@ -49,6 +50,8 @@ final class TestEvent {
     /** Our event is at or before these ends, in one of these partitions. */
     private volatile Map<String, Long> ends = Map.of();
 
+    private final AtomicInteger looks = new AtomicInteger();
+
     /** Sends it. An empty key means none. */
     TestEvent(Connections connections, PublishedFunction function, String key, String body) {
         if (!function.readsALog()) {
@@ -76,12 +79,11 @@ final class TestEvent {
                 EventEncoder.event(key.isEmpty() ? null : key, body.getBytes(UTF_8), null, Map.of(PROPERTY, id)));
         (key.isEmpty() ? client.sendToPartition(hub, partitions.getFirst(), event) : client.send(hub, key, event))
                 .join();
-        ends = input.grown();
     }
 
     Outcome outcome(FunctionView function) throws IOException {
         // The service may show a partition's new end a little late.
-        ends = ends.isEmpty() ? input.grown() : ends;
+        ends = looks.incrementAndGet() <= 2 || ends.isEmpty() ? input.grown() : ends;
         List<PartitionView> unfinished = function.partitions().stream()
                 .filter(partition -> partition.finished() < ends.getOrDefault(partition.id(), -1L))
                 .toList();

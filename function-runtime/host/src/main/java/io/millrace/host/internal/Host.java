@@ -182,7 +182,11 @@ public final class Host {
                 build,
                 runners.stream().flatMap(runner -> runner.duty().stream()).toList(),
                 held.flatMap(List::stream).map(Held::report).toList(),
-                env.faults().ofTheHost().stream().map(Member.Trouble::of).toList());
+                Stream.concat(
+                                env.faults().ofTheHost().stream(),
+                                runners.stream().flatMap(runner -> runner.problem().stream()))
+                        .map(Member.Trouble::of)
+                        .toList());
     }
 
     private List<String> names(Predicate<FunctionRunner> which) {

@@ -17,16 +17,21 @@ import io.millrace.engine.internal.call.PlainEvent;
 import io.millrace.host.internal.env.Environment;
 import io.millrace.host.internal.env.Timings;
 import io.millrace.host.internal.function.HostedFunction;
+import io.millrace.host.internal.records.AppRecords;
 import io.millrace.host.internal.records.Checkpoint;
 import io.millrace.host.internal.records.Group;
 import io.millrace.host.internal.records.GroupRecords;
+import io.millrace.host.internal.records.Live;
+import io.millrace.host.internal.records.Stored;
 import io.millrace.host.internal.trigger.LeasedMessages;
 import io.millrace.host.internal.trigger.LogReader;
 import io.millrace.host.internal.trigger.PartitionedLog;
 import io.millrace.host.internal.trigger.Place;
 import io.millrace.host.internal.trigger.Requests;
 import io.millrace.host.internal.trigger.Trigger;
+import io.millrace.spi.Sink;
 import io.millrace.store.internal.MemoryStore;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -38,6 +43,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
@@ -83,6 +89,17 @@ class AnyTriggerTest {
     }
 
     @Test
+    void aMessageWhoseOutputCannotBeWrittenIsReportedAsInHandAndAsAProblem() {
+        start(new ListQueue(new ConcurrentLinkedQueue<>(List.of("stuck")), new CopyOnWriteArrayList<>()));
+
+        await().until(() -> new AppRecords(store, "app")
+                .live(Live.EMPTY).members().values().stream()
+                        .map(Stored::value)
+                        .anyMatch(member -> member.problems().toString().contains("work: ")
+                                && member.duties().getFirst().inHand() == 1));
+    }
+
+    @Test
     void aRequestGetsItsReplyOrItsFailure() {
         Line line = new Line(new CompletableFuture<>());
         start(line);
@@ -97,6 +114,9 @@ class AnyTriggerTest {
             String text = new String(call.events().getFirst().body(), UTF_8);
             if (text.equals("bad")) {
                 throw new IllegalArgumentException("It is bad");
+            }
+            if (text.equals("stuck")) {
+                call.emit(new BrokenSink(), text);
             }
             handled.add(text);
             call.reply(text.toUpperCase(Locale.ROOT));
@@ -279,6 +299,23 @@ class AnyTriggerTest {
 
         private Incoming at(long number) {
             return new PlainEvent("0", number, "", texts.get((int) number).getBytes(UTF_8), Instant.EPOCH, Map.of());
+        }
+    }
+
+    private record BrokenSink() implements Sink<String> {
+        @Override
+        public long weigh(String item) {
+            return 1;
+        }
+
+        @Override
+        public Object route(String item) {
+            return item;
+        }
+
+        @Override
+        public CompletionStage<List<Answer>> write(List<String> items) {
+            return CompletableFuture.failedFuture(new IOException("It is down"));
         }
     }
 }

@@ -143,7 +143,8 @@ public final class Demand {
                             sample.backlog()));
         }
         Needs needs = Needs.of(sample, latest, measured, bounds.catchUpTime());
-        int needed = Math.max(needs.instances(), hasWork ? 1 : 0);
+        // Stopping a host that is flat out on a backlog would save nothing, and only make the backlog last.
+        int needed = Math.max(Math.max(needs.instances(), Math.min(instances, overloaded.size())), hasWork ? 1 : 0);
         boolean behind = !overloaded.isEmpty() || (lagging && capacity.perSecond() == 0);
         int believed =
                 measured.proven() ? needed : Math.min(needed, Math.max(1, behind ? GROWTH * instances : instances));
@@ -152,8 +153,10 @@ public final class Demand {
         boolean underTest = flatOut
                 || judged instanceof Trial.Running
                 || (lagging && !sample.hosts().isEmpty());
-        Trial next = allowed > instances && underTest
-                ? judged.scaledOut(Math.min(instances, sample.hosts().size()), allowed, latest.completing(), !flatOut)
+        // A host may still be there while the count is 0.
+        int from = Math.clamp(instances, 1, Math.max(1, sample.hosts().size()));
+        Trial next = allowed > Math.max(1, instances) && underTest
+                ? judged.scaledOut(from, allowed, latest.completing(), !flatOut)
                 : judged;
         return new Demand(
                 latest,

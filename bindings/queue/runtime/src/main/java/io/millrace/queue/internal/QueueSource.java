@@ -90,13 +90,13 @@ public final class QueueSource implements LeasedMessages {
         for (Taken taken : queues.take(queue, most, HIDDEN)) {
             Optional<byte[]> body = encoding.decode(taken.text());
             if (body.isEmpty()) {
-                poison(
+                poisonUncalled(
                         taken,
                         "It is not Base64. If its sender writes plain text, set millrace.queue.encoding, or host.json's queues.messageEncoding, to none.");
             } else if (taken.dequeueCount() - function.retry().maxAttempts() > RetryPolicy.DEFAULT.maxAttempts()) {
                 // A few more than its attempts, since a message is also counted when it is handed back, or dies with
                 // others.
-                poison(
+                poisonUncalled(
                         taken,
                         "It has been taken " + taken.dequeueCount()
                                 + " times, so its calls may be ending their instances.");
@@ -120,6 +120,22 @@ public final class QueueSource implements LeasedMessages {
     @Override
     public String toString() {
         return "the queue '" + queue + "'";
+    }
+
+    /** If that fails the message comes again, and those that were taken with it need not wait. */
+    private void poisonUncalled(Taken message, String reason) {
+        try {
+            poison(message, reason);
+        } catch (IOException failure) {
+            LOG.log(
+                    Level.WARNING,
+                    "%s: Message %s cannot be moved to the queue %s. %s"
+                            .formatted(
+                                    function.name(),
+                                    Failures.oneLine(message.id()),
+                                    queue + POISON,
+                                    Failures.message(failure)));
+        }
     }
 
     private void poison(Taken message, String reason) throws IOException {

@@ -102,6 +102,8 @@ final class TimerSource implements Requests {
         private final CompletableFuture<Void> stopping = new CompletableFuture<>();
         private CompletableFuture<?> step = completedFuture(true);
         private boolean firstLook = true;
+        private String claimedAs = "";
+        private long failedOccurrence;
 
         Running(Caller caller) {
             this.caller = caller;
@@ -137,6 +139,10 @@ final class TimerSource implements Requests {
             return env.io().call(() -> caller.app().timer(function.name())).thenCompose(stored -> {
                 Optional<TimerState> state = stored.map(Stored::value);
                 Optional<String> holder = state.map(TimerState::holder);
+                // Later occurrences may all go to other hosts.
+                state.map(TimerState::last)
+                        .filter(last -> last > failedOccurrence)
+                        .ifPresent(last -> failing.clear());
                 return env.io()
                         .call(() -> new TimerPlan.Seen(
                                 state, holder.isPresent() && caller.app().isMember(holder.get())))
@@ -168,6 +174,7 @@ final class TimerSource implements Requests {
         /** An occurrence that is cut short stays due, for whichever host comes next. */
         private CompletableFuture<Boolean> run(TimerPlan.Run run, String version) {
             firstLook = false;
+            claimedAs = requireNonNull(run.claim().holder());
             return call(event(run.occurrence(), run.claim().last()), 1, 1)
                     .thenCompose(ended -> whenIdle().thenApply(idle -> ended))
                     .thenCompose(ended -> {
@@ -183,7 +190,8 @@ final class TimerSource implements Requests {
 
         /** Gives false if the occurrence was cut short. */
         private CompletableFuture<Boolean> call(Incoming event, int attempt, int tries) {
-            if (stopping.isDone()) {
+            // While it waited to try again, this host may have been taken for dead, and its claim with it.
+            if (stopping.isDone() || !caller.leasedAs().equals(claimedAs)) {
                 return completedFuture(false);
             }
             return caller.call(Forwarded.atAttempt(event, attempt))
@@ -198,6 +206,7 @@ final class TimerSource implements Requests {
             if (failure instanceof NotStarted) {
                 return completedFuture(false);
             }
+            failedOccurrence = event.enqueuedTime().toEpochMilli();
             failing.raise(
                     Problem.of(failure).after("The occurrence of " + event.enqueuedTime() + " has not succeeded."));
             Optional<Duration> free = function.retry().freeWaitAfter(failure, tries, env.random());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.common.internal.Bugs;
+import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.Engine;
 import io.millrace.engine.internal.call.Handler;
@@ -151,8 +152,15 @@ public final class FunctionRunner {
                                     " ",
                                     now.trigger().copies().stream()
                                             .limit(MAX_COPIES_TOLD)
-                                            .toList()));
+                                            .toList()),
+                    now.trigger().inHand());
         });
+    }
+
+    public Optional<Problem> problem() {
+        return Optional.ofNullable(running)
+                .flatMap(now -> now.trigger().problem())
+                .map(problem -> problem.after(name() + ":"));
     }
 
     public List<Held> held() {

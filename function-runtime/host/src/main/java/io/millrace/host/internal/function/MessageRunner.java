@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.common.internal.Backoff;
 import io.millrace.common.internal.Bugs;
+import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.LaneOwner;
 import io.millrace.engine.internal.LaneRunner;
@@ -25,6 +26,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Takes leased messages as there is room for them, keeps them hidden while their calls run, and settles each. */
 final class MessageRunner implements TriggerRunner {
@@ -94,6 +96,16 @@ final class MessageRunner implements TriggerRunner {
         settling.cancel();
     }
 
+    @Override
+    public Optional<Problem> problem() {
+        return lane.problem();
+    }
+
+    @Override
+    public int inHand() {
+        return inHand.size();
+    }
+
     private CompletableFuture<Duration> poll() {
         LeasedMessages.Pace pace = source.pace();
         if (paused || inHand.size() > pace.refillAt()) {
@@ -119,7 +131,10 @@ final class MessageRunner implements TriggerRunner {
     private void call(LeasedMessages.Message message) {
         inHand.add(message);
         CompletableFuture<Optional<Object>> called = callUntilItCounts(message.event(), 1);
-        renewLater(message, called);
+        // A task that is scheduled cannot be taken back, so it must not keep a finished message on the heap.
+        AtomicReference<Optional<LeasedMessages.Message>> running = new AtomicReference<>(Optional.of(message));
+        called.whenComplete((reply, failure) -> running.set(Optional.empty()));
+        renewLater(running);
         Bugs.whenDone(
                 called,
                 reply -> settle(message, message::complete),
@@ -138,12 +153,11 @@ final class MessageRunner implements TriggerRunner {
     }
 
     /** A renewal that fails is made up for by the next. */
-    private void renewLater(LeasedMessages.Message message, CompletableFuture<?> called) {
+    private void renewLater(AtomicReference<Optional<LeasedMessages.Message>> running) {
         env.loop().schedule(source.pace().renewEvery(), () -> {
-            if (!called.isDone()) {
-                Bugs.whenDone(
-                        io.run(message::renew).handle((renewed, failure) -> true),
-                        unused -> renewLater(message, called));
+            LeasedMessages.Message message = running.get().orElse(null);
+            if (message != null) {
+                Bugs.whenDone(io.run(message::renew).handle((renewed, failure) -> true), unused -> renewLater(running));
             }
         });
     }

@@ -3,6 +3,7 @@ package io.millrace.host.internal.function;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.common.internal.Loop;
+import io.millrace.common.internal.Problem;
 import io.millrace.engine.internal.Dispatcher;
 import io.millrace.engine.internal.LaneOwner;
 import io.millrace.engine.internal.LaneRunner;
@@ -96,6 +97,11 @@ final class RequestRunner implements TriggerRunner, Requests.Caller {
         leaving = true;
         source.stop();
         dispatcher.close(lane);
+    }
+
+    @Override
+    public Optional<Problem> problem() {
+        return lane.problem();
     }
 
     private LaneRunner open() {

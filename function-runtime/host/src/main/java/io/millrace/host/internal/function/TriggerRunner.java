@@ -2,9 +2,11 @@ package io.millrace.host.internal.function;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.millrace.common.internal.Problem;
 import io.millrace.host.internal.fleet.Fleet;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** What one shape of trigger does for a function on this host. It belongs to the loop. */
@@ -51,4 +53,14 @@ interface TriggerRunner {
 
     /** Ends its work at once. */
     void abandon();
+
+    /** How many messages it has taken and not yet settled. */
+    default int inHand() {
+        return 0;
+    }
+
+    /** What holds up a function that has no partitions to report it, such as an output that cannot be written. */
+    default Optional<Problem> problem() {
+        return Optional.empty();
+    }
 }

@@ -48,6 +48,7 @@ public record Member(
      * @param unfit whether its way to the hub or the store is so bad that a fit peer should have its partitions
      * @param proven whether its build has handled an event
      * @param copies the partitions whose state it has a copy of without owning them, separated by spaces; or null
+     * @param inHand how many messages it has taken from a queue and not yet settled
      */
     public record Duty(
             String function,
@@ -57,13 +58,14 @@ public record Member(
             Work work,
             @JsonInclude(NON_DEFAULT) boolean unfit,
             @JsonInclude(NON_DEFAULT) boolean proven,
-            @Nullable String copies) {
+            @Nullable String copies,
+            @JsonInclude(NON_DEFAULT) int inHand) {
         public List<String> copied() {
             return copies == null ? List.of() : List.of(copies.split(" "));
         }
 
         public static Duty of(String function, Group group, List<String> asked, Work work) {
-            return new Duty(function, group.path(), String.join(" ", asked), false, work, false, false, null);
+            return new Duty(function, group.path(), String.join(" ", asked), false, work, false, false, null, 0);
         }
 
         public List<String> asked() {

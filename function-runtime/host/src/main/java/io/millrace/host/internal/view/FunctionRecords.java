@@ -70,6 +70,11 @@ record FunctionRecords(
                 .map(Stored::value)
                 .filter(redrive -> !redrive.done() && redrive.function().equals(function.name()))
                 .count();
+        // A queue whose messages are all hidden counts as empty, though they may be waiting in a host's hand.
+        long inHand = hosts.stream()
+                .flatMap(host -> host.duty(function.group().path()).stream())
+                .mapToLong(Member.Duty::inHand)
+                .sum();
         return new FunctionView(
                 function,
                 app.live().paused().contains(function.name()),
@@ -78,7 +83,7 @@ record FunctionRecords(
                 letters,
                 redrives,
                 fault,
-                queue,
+                queue.map(state -> new FunctionView.Queue(Math.max(state.length(), inHand), state.givenUp())),
                 nextOccurrence);
     }
 

@@ -6,6 +6,7 @@ import io.millrace.common.internal.Problem;
 import io.millrace.common.internal.Words;
 import io.millrace.host.internal.trigger.LeasedMessages;
 import io.millrace.host.internal.view.FunctionView.Fault;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -38,8 +39,8 @@ final class QueueLength {
                     latest.filter(unused -> now.compareTo(givenUpDueAt) < 0).map(FunctionView.Queue::givenUp);
             givenUpDueAt = givenUp.isEmpty() ? now.plus(GIVEN_UP_INTERVAL) : givenUpDueAt;
             askedAt = now;
-            asked = new FutureTask<>(() ->
-                    new FunctionView.Queue(queue.length(), givenUp.isPresent() ? givenUp.get() : queue.givenUp()));
+            asked = new FutureTask<>(
+                    () -> new FunctionView.Queue(queue.length(), givenUp.isPresent() ? givenUp.get() : countGivenUp()));
             Thread.startVirtualThread(asked);
         }
     }
@@ -69,5 +70,14 @@ final class QueueLength {
 
     Optional<Fault> fault() {
         return fault;
+    }
+
+    /** A role may cover the queue but not its poison queue, and that must not keep the app asleep. */
+    private long countGivenUp() {
+        try {
+            return queue.givenUp();
+        } catch (IOException unreadable) {
+            return 0;
+        }
     }
 }

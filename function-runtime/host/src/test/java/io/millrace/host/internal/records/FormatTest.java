@@ -54,7 +54,7 @@ class FormatTest {
             3,
             null,
             List.of(new Duty(
-                    "check", GROUP.path(), "1 2", false, new Member.Work(5000, 9, 90, 700, 1), false, false, null)),
+                    "check", GROUP.path(), "1 2", false, new Member.Work(5000, 9, 90, 700, 1), false, false, null, 0)),
             List.of(new PartitionReport("check", "0", 41, 50, null, 2000L, "Ünwell", 0, false, null)),
             List.of(new Member.Trouble("Trouble", 0)));
     private static final DeadLetter LETTER =
@@ -74,7 +74,7 @@ class FormatTest {
             Member.Role.WORKING,
             3,
             new Member.Build("b1", List.of("check")),
-            List.of(new Duty("check", GROUP.path(), "", true, Member.Work.NONE, true, true, null)),
+            List.of(new Duty("check", GROUP.path(), "", true, Member.Work.NONE, true, true, null, 0)),
             List.of(new PartitionReport("check", "0", 41, 50, 45L, 2000L, "Slow. Very.", 5, true, null)),
             List.of(new Member.Trouble("Trouble. Detail.", 8)));
     private static final DeadLetter FULL_LETTER =
@@ -219,7 +219,8 @@ class FormatTest {
                 Member.Role.WORKING,
                 0,
                 null,
-                List.of(new Duty("check", GROUP.path(), everyPartition, false, Member.Work.NONE, false, false, null)),
+                List.of(new Duty(
+                        "check", GROUP.path(), everyPartition, false, Member.Work.NONE, false, false, null, 0)),
                 reports,
                 List.of());
         BitSet full = new BitSet();

@@ -39,6 +39,7 @@ final class HttpSource implements Requests {
     private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
     private volatile CompletableFuture<Caller> caller = new CompletableFuture<>();
     private volatile boolean stopping;
+    private boolean stopped;
 
     /** No {@code methods} means all. {@code keys} is absent if the function needs none. */
     HttpSource(
@@ -75,8 +76,9 @@ final class HttpSource implements Requests {
     }
 
     @Override
-    public void start(Caller given) {
+    public synchronized void start(Caller given) {
         stopping = false;
+        stopped = false;
         if (!caller.complete(given)) {
             caller = completedFuture(given);
         }
@@ -90,10 +92,17 @@ final class HttpSource implements Requests {
         listen.accept(given.environment());
     }
 
+    /** Requests keep coming until the load balancer knows, so it serves on until a moment when it has none. */
     @Override
-    public CompletableFuture<?> stop() {
+    public synchronized CompletableFuture<?> stop() {
         stopping = true;
-        return CompletableFuture.allOf(unanswered.toArray(CompletableFuture<?>[]::new));
+        unanswered.removeIf(CompletableFuture::isDone);
+        stopped = unanswered.isEmpty();
+        return stopped
+                ? completedFuture(true)
+                : CompletableFuture.allOf(unanswered.toArray(CompletableFuture<?>[]::new))
+                        .handle((done, failure) -> true)
+                        .thenCompose(unused -> stop());
     }
 
     @Override
@@ -119,7 +128,12 @@ final class HttpSource implements Requests {
     /** The instance does not stop before {@code sent} is done. */
     @SuppressWarnings("UndefinedEquals")
     CompletableFuture<Reply> call(HttpEvent request, CompletableFuture<?> sent) {
-        unanswered.add(sent);
+        synchronized (this) {
+            if (stopped) {
+                return completedFuture(failed(new NotStarted()));
+            }
+            unanswered.add(sent);
+        }
         sent.whenComplete((done, failure) -> unanswered.remove(sent));
         CompletableFuture<Caller> started =
                 caller.isDone() ? caller : caller.copy().orTimeout(START_PATIENCE.toSeconds(), TimeUnit.SECONDS);
