@@ -93,7 +93,7 @@ class AzureFunctionsTest extends Outsider {
 
     private void goesOnFromAzuresCheckpointAndTheSdkFromOurs(Path project) throws IOException {
         startHub("orders:1", "accepted:1");
-        useAzurite();
+        storage = owned(Azurite.start()).connectionStringWith(owned(Azurite.queues()));
         send(orders(0, 50), "orders");
         String offset = JSON.readTree(millrace("tail", "orders", "--no-follow", "--json")
                         .lines()
@@ -148,14 +148,13 @@ class AzureFunctionsTest extends Outsider {
     }
 
     private void scalesAndWritesToAHubABlobAndAQueue(Path project) throws IOException {
-        String account =
-                storage + owned(Azurite.queues()).connectionString().replaceFirst(".*BlobEndpoint", "QueueEndpoint");
+
         Path local = project.resolve("local.settings.json");
         // The store has checkpoints of another hub of this name, so these go elsewhere.
         Files.writeString(
                 local,
                 Files.readString(local)
-                        .replace("\"AzureWebJobsStorage\": \"\"", "\"AzureWebJobsStorage\": \"" + account + "\""));
+                        .replace("\"AzureWebJobsStorage\": \"\"", "\"AzureWebJobsStorage\": \"" + storage + "\""));
         Child runner = runFromZero(
                 project,
                 Map.of("MILLRACE_STORAGE_CONTAINER", "second", "MILLRACE_FUNCTIONS_ACCEPT_ORDER_RATE_LIMIT", "30"));
@@ -173,7 +172,7 @@ class AzureFunctionsTest extends Outsider {
                         BlobTest.blobs(storage).open("receipts/c-9/o-1099.txt").readAllBytes(), UTF_8))
                 .isEqualTo("The corner shop received 1099.0 from c-9");
         QueueClient reviews = new QueueClientBuilder()
-                .connectionString(account)
+                .connectionString(storage)
                 .queueName("reviews")
                 .messageEncoding(QueueMessageEncoding.BASE64)
                 .buildClient();
@@ -196,12 +195,12 @@ class AzureFunctionsTest extends Outsider {
                 Files.readString(pom)
                         .replace(
                                 "\n  <dependencies>",
-                                "<dependencies><dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.13.4.2</version></dependency>"));
+                                "<dependencies><dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.13.5</version></dependency>"));
         millraceIn(project, "install").succeeded();
 
         Child build = millraceIn(project, "mvn", "package");
 
         assertThat(build.awaitExit()).isOne();
-        assertThat(build.output()).contains("jackson-databind is 2.13.4.2, and must be 2.18 or later");
+        assertThat(build.output()).contains("jackson-databind is 2.13.5, and must be 2.18 or later");
     }
 }

@@ -151,7 +151,7 @@ class NewProjectTest extends Outsider {
         browser.sendTestEvent(Browser.DESKTOP, "", HOT.replace("95", "97"));
         browser.shows(Browser.DESKTOP, "It was handled.*alerts: \\{[^}]*97");
         assertThat(dev.lines())
-                .filteredOn(line -> line.contains("symbol:") && line.contains("unknownName"))
+                .filteredOn(line -> line.contains("Compilation Failed"))
                 .hasSize(1);
     }
 

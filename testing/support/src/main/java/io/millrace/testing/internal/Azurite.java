@@ -56,13 +56,18 @@ public record Azurite(Child process, int port) implements AutoCloseable {
 
     /** For an account that has its blobs here, and its queues there. */
     public String connectionStringWith(Azurite queues) {
-        return connectionString() + queues.connectionString().replaceFirst(".*BlobEndpoint", "QueueEndpoint");
+        return connectionString(port, queues.port);
     }
 
     /** The connection string for something else on loopback that stands in for Azurite, or in front of it. */
     public static String connectionString(int port) {
-        return "DefaultEndpointsProtocol=http;AccountName=%s;AccountKey=%s;BlobEndpoint=http://127.0.0.1:%d/%s;"
-                .formatted(ACCOUNT, KEY, port, ACCOUNT);
+        return connectionString(port, port);
+    }
+
+    /** It always has both endpoints, since a client would look for a missing one at Azure. */
+    private static String connectionString(int blobPort, int queuePort) {
+        return "DefaultEndpointsProtocol=http;AccountName=%1$s;AccountKey=%2$s;QueueEndpoint=http://127.0.0.1:%4$s/%1$s;BlobEndpoint=http://127.0.0.1:%3$s/%1$s;"
+                .formatted(ACCOUNT, KEY, blobPort, queuePort);
     }
 
     @Override
