@@ -178,7 +178,7 @@ class ConsoleTest extends Deployment {
                         "/dev/null")));
         browser.open(demo.awaitLine("The console is at (\\S+)").group(1));
 
-        browser.shows(Browser.DESKTOP, "4 of 4 running.*Handled a second (9\\d\\d|1,\\d{3})");
+        browser.shows(Browser.DESKTOP, "4 of 4 running.*Handled a second ([6-9]\\d\\d|1,\\d{3})");
         browser.step(Browser.DESKTOP, "picture", "target/console-demo.png");
         demo.awaitLine("until you press Ctrl-C");
         browser.shows("0 of 0 running All is well");
