@@ -12,6 +12,7 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.message.InitProducerIdRequestData;
 import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.JoinGroupRequestData.JoinGroupRequestProtocol;
 import org.apache.kafka.common.message.JoinGroupResponseData;
@@ -31,11 +32,14 @@ class KafkaStateTest {
     @Test
     void aProducersRetryIsStoredOnceAndAGapIsRefused() {
         Producers producers = new Producers();
+        long id = producers
+                .newProducer(new InitProducerIdRequestData().setTransactionalId(null))
+                .producerId();
         AtomicLong stored = new AtomicLong();
         LongUnaryOperator send = sequence -> producers.once(
                 null,
                 MemoryRecords.withIdempotentRecords(
-                                Compression.NONE, 7, (short) 0, (int) sequence, new SimpleRecord(new byte[1]))
+                                Compression.NONE, id, (short) 0, (int) sequence, new SimpleRecord(new byte[1]))
                         .firstBatch(),
                 stored::getAndIncrement);
 
