@@ -1,5 +1,7 @@
 package io.millrace.benchmarks.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.localhub.internal.HubOptions;
 import io.millrace.localhub.internal.LocalHub;
 import io.millrace.store.internal.Folders;
@@ -16,12 +18,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -34,6 +38,10 @@ import picocli.CommandLine.Command;
 final class FolderBenchmark implements Callable<Integer> {
     private static final int STARTS = 9;
     private static final int CLIENTS = 16;
+    private static final int OCCURRENCES = 15;
+
+    /** As Base64, this nearly fills a queue's message. */
+    private static final int LARGEST_MESSAGE = 45_000;
 
     @Override
     public Integer call() throws Exception {
@@ -47,7 +55,7 @@ final class FolderBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    /** From launch until it runs on its partitions, each with the cache that its image would have. */
+    /** From launch until it has reached its hub and its store, each with the cache that its image would have. */
     private static void starts(Path folder, LocalHub hub) {
         Map<Boolean, List<Double>> seconds = new TreeMap<>();
         for (int run = 0; run <= STARTS; run++) {
@@ -74,7 +82,7 @@ final class FolderBenchmark implements Callable<Integer> {
                         "-XX:AOTCache=" + cache,
                         "-XX:+UnlockDiagnosticVMOptions",
                         "-XX:-AOTReplayTraining")) {
-                    app.awaitLine("runs on " + Stage.PARTITIONS + " of");
+                    app.awaitLine("reads the consumer group");
                     seconds.computeIfAbsent(fromItsFolder, unused -> new ArrayList<>())
                             .add((System.nanoTime() - launched) / 1e9);
                 }
@@ -113,6 +121,7 @@ final class FolderBenchmark implements Callable<Integer> {
                         "32",
                         "MILLRACE_QUEUE_REFILL_AT",
                         "32"));
+                settings.put("SWEEP_SCHEDULE", "* * * * * *");
                 Stream.of("Place", "Accept", "Ship", "Find", "Libraries", "Sweep")
                         .forEach(name -> settings.put(
                                 "AzureWebJobs_" + name + "_Disabled", Boolean.toString(!name.equals(function))));
@@ -122,7 +131,7 @@ final class FolderBenchmark implements Callable<Integer> {
             Path shipped = scratch.path().resolve("ship");
             try (Child app = only.apply("Place")) {
                 String address = app.awaitLine("HTTP functions are at (.*)").group(1);
-                time("HTTP to a hub", size, count, app, () -> post(address, size, count));
+                time("HTTP to a hub", size, count, app, () -> allGet(202, count, id -> order(address, id, size)));
             }
             try (Child app = only.apply("Accept")) {
                 app.awaitLine("accept reads");
@@ -133,39 +142,72 @@ final class FolderBenchmark implements Callable<Integer> {
                         app,
                         () -> until(() -> Folders.files(parcels).size() >= count));
             }
+            try (Child app = only.apply("Find")) {
+                String address = app.awaitLine("HTTP functions are at (.*)").group(1);
+                time(
+                        "HTTP with a Cosmos DB input",
+                        size,
+                        count / 10,
+                        app,
+                        () -> allGet(
+                                200,
+                                count / 10,
+                                id -> HttpRequest.newBuilder(
+                                                URI.create(address + "/api/orders/c-" + id % 100 + "/" + id))
+                                        .build()));
+            }
+            int messageSize = Math.min(size, LARGEST_MESSAGE);
+            for (Path parcel : Folders.files(parcels)) {
+                Files.write(
+                        parcel,
+                        Base64.getEncoder().encode("x".repeat(messageSize).getBytes(UTF_8)));
+            }
             try (Child app = only.apply("Ship")) {
                 app.awaitLine("ship runs on");
                 time(
                         "A queue in a folder",
-                        100,
+                        messageSize,
                         count,
                         app,
                         () -> until(() -> Files.exists(shipped)
                                 && Files.readAllLines(shipped).size() >= 2 * count));
             }
+            if (size == messageSize) {
+                try (Child app = only.apply("Sweep")) {
+                    Path swept = scratch.path().resolve("sweep");
+                    until(() -> Files.exists(swept));
+                    time(
+                            "A timer, with the idle second",
+                            0,
+                            OCCURRENCES,
+                            app,
+                            () -> until(() -> Files.readAllLines(swept).size() > 2 * OCCURRENCES));
+                }
+            }
         }
     }
 
-    private static boolean post(String address, int size, int count) throws IOException {
+    private static HttpRequest order(String address, int id, int size) {
+        return HttpRequest.newBuilder(URI.create(address + "/api/orders?code=key"))
+                .POST(HttpRequest.BodyPublishers.ofString("{\"id\":\"%d\",\"customer\":\"c-%d\",\"note\":\"%s\"}"
+                        .formatted(id, id % 100, "x".repeat(size - 50))))
+                .build();
+    }
+
+    private static boolean allGet(int status, int count, IntFunction<HttpRequest> request) throws IOException {
         HttpClient http = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .build();
         return Parallel.all(
                         IntStream.range(0, count)
-                                .<Callable<Integer>>mapToObj(id -> () -> http.send(
-                                                HttpRequest.newBuilder(URI.create(address + "/api/orders?code=key"))
-                                                        .POST(HttpRequest.BodyPublishers.ofString(
-                                                                "{\"id\":\"%d\",\"customer\":\"c-%d\",\"note\":\"%s\"}"
-                                                                        .formatted(
-                                                                                id, id % 100, "x".repeat(size - 50))))
-                                                        .build(),
-                                                HttpResponse.BodyHandlers.discarding())
-                                        .statusCode())
+                                .<Callable<Integer>>mapToObj(
+                                        id -> () -> http.send(request.apply(id), HttpResponse.BodyHandlers.discarding())
+                                                .statusCode())
                                 .toList(),
                         Parallel.pool("client", CLIENTS))
                 .stream()
-                .allMatch(status -> status == 202);
+                .allMatch(answer -> answer == status);
     }
 
     private static boolean until(Callable<Boolean> done) throws Exception {
