@@ -80,6 +80,14 @@ final class Browser implements AutoCloseable {
         click(width, "Send to", "Go ahead");
     }
 
+    /** Sends a test event at each width in turn, and waits for this to become of it. */
+    void sendInBoth(String body, String outcome) {
+        for (int width : WIDTHS) {
+            sendTestEvent(width, "", body);
+            shows(width, outcome);
+        }
+    }
+
     @Override
     public void close() {
         driver.close();

@@ -121,35 +121,30 @@ class NewProjectTest extends Outsider {
         browser.inBoth("click", "Console");
         browser.inBoth("enterFrame");
         browser.inBoth("click", "Test event");
-        browser.sendTestEvent(Browser.DESKTOP, "", HOT);
-        browser.shows(Browser.DESKTOP, "It was handled.* alerts: \\{");
-        browser.sendTestEvent(Browser.PHONE, "", "nonsense");
-        browser.shows(Browser.PHONE, "It became a dead letter: \\S+ The body is not JSON");
-        eventually(() -> tail("alerts").size() == 1);
+        browser.sendInBoth(HOT, "It was handled.* alerts: \\{");
+        browser.sendInBoth("nonsense", "It became a dead letter: \\S+ The body is not JSON");
+        eventually(() -> tail("alerts").size() == 2);
 
         Path source = project.resolve("src/main/java/com/example/Thermostat.java");
         Files.writeString(source, Files.readString(source).replace("> 90", "> 10"));
         dev.awaitLine("Live reload total time");
         send(Stream.of(HOT.replace("95", "20")), "readings");
-        eventually(() -> tail("alerts").size() == 2);
-        assertThat(tail("alerts")).containsExactlyInAnyOrder(HOT, HOT.replace("95", "20"));
+        eventually(() -> tail("alerts").size() == 3);
+        assertThat(tail("alerts")).containsExactlyInAnyOrder(HOT, HOT, HOT.replace("95", "20"));
 
         String good = Files.readString(source);
         Files.writeString(source, good.replace("> 10", "> unknownName"));
         dev.awaitLine("unknownName");
-        browser.sendTestEvent(Browser.DESKTOP, "", HOT.replace("95", "96"));
-        browser.shows(Browser.DESKTOP, "alerts: \\{[^}]*96");
+        browser.sendInBoth(HOT.replace("95", "96"), "alerts: \\{[^}]*96");
         Files.writeString(
                 source,
                 good.replace("@EventHubTrigger(\"readings\")", "@EventHubTrigger(value = \"readings\", when = \"?\")"));
-        browser.shows(Browser.DESKTOP, "0 running");
-        browser.sendTestEvent(Browser.DESKTOP, "", HOT);
-        browser.shows(Browser.DESKTOP, "It waits in readings. No instance is running.");
+        browser.shows("0 running");
+        browser.sendInBoth(HOT, "It waits in readings. No instance is running.");
 
         Files.writeString(source, good.replace("\"readings\"", "\"renamed\""));
         browser.shows("Send to renamed");
-        browser.sendTestEvent(Browser.DESKTOP, "", HOT.replace("95", "97"));
-        browser.shows(Browser.DESKTOP, "It was handled.*alerts: \\{[^}]*97");
+        browser.sendInBoth(HOT.replace("95", "97"), "It was handled.*alerts: \\{[^}]*97");
         assertThat(dev.lines())
                 .filteredOn(line -> line.contains("Compilation Failed"))
                 .hasSize(1);
