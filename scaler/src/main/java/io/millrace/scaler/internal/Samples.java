@@ -84,9 +84,7 @@ final class Samples {
     private static FunctionSample of(FunctionView function, Duration now) {
         List<HostSample> hosts = function.hosts().stream()
                 .map(host -> {
-                    Member.Work work = host.duty(function.function().group().path())
-                            .orElseThrow()
-                            .work();
+                    Member.Work work = function.workOf(host);
                     return new HostSample(
                             host.id(),
                             Duration.ofMillis(work.clockMillis()),

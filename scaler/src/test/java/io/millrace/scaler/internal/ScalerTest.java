@@ -19,6 +19,7 @@ import io.millrace.scaler.internal.policy.Bounds;
 import io.millrace.scaler.internal.targets.Target;
 import io.millrace.spi.Binding;
 import io.millrace.store.internal.Stores;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -271,18 +272,7 @@ class ScalerTest {
     @Test
     void aQueueIsScaledByItsLength() throws Exception {
         app = new FakeApp(1);
-        app.ledger.publish(new PublishedFunction(
-                "app",
-                "parcels",
-                "",
-                new Group("queue", "parcels", "q"),
-                false,
-                new Binding("queue", Map.of("value", "parcels")),
-                null,
-                null,
-                List.of(),
-                List.of(),
-                List.of()));
+        publish("parcels", "queue", "parcels");
         app.runFor(40);
         assertThat(app.instances).isZero();
 
@@ -298,18 +288,7 @@ class ScalerTest {
     @Test
     void aTimerFunctionWakesTheAppJustBeforeItIsDue() throws Exception {
         app = new FakeApp(1);
-        app.ledger.publish(new PublishedFunction(
-                "app",
-                "nightly",
-                "",
-                new Group(TimerState.KIND, "nightly", "t"),
-                false,
-                new Binding(TimerState.KIND, Map.of("value", "0 5 * * * *")),
-                null,
-                null,
-                List.of(),
-                List.of(),
-                List.of()));
+        publish("nightly", TimerState.KIND, "0 5 * * * *");
         app.ledger.putTimer("nightly", new TimerState("0 5 * * * *", 0, null, 300_000, null), null);
         app.runFor(288);
         assertThat(app.counts).containsOnly(0);
@@ -481,19 +460,7 @@ class ScalerTest {
     @Test
     void messagesThatAHostHasInHandKeepItRunningThoughTheirQueueLooksEmpty() throws Exception {
         app = new FakeApp(1);
-        Group parcels = new Group("queue", "parcels", "q");
-        app.ledger.publish(new PublishedFunction(
-                "app",
-                "parcels",
-                "",
-                parcels,
-                false,
-                new Binding("queue", Map.of("value", "parcels")),
-                null,
-                null,
-                List.of(),
-                List.of(),
-                List.of()));
+        Group parcels = publish("parcels", "queue", "parcels");
         Member holder = new Member(
                 "holder",
                 Member.Role.WORKING,
@@ -521,5 +488,23 @@ class ScalerTest {
         app.runFor(76);
 
         assertThat(app.backlog()).isZero();
+    }
+
+    /** Describes a function that reads no hub. */
+    private Group publish(String name, String kind, String trigger) throws IOException {
+        Group group = new Group(kind, name, name);
+        app.ledger.publish(new PublishedFunction(
+                "app",
+                name,
+                "",
+                group,
+                false,
+                new Binding(kind, Map.of("value", trigger)),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of()));
+        return group;
     }
 }

@@ -50,7 +50,7 @@ class ArchitectureTest {
             cosmos      | api common spi access store functions
             appsettings | access store
             azure       | api common spi access store engine host functions eventhub blob timer queue cosmos appsettings
-            console     | api common spi store engine state host amqp client source
+            console     | api common spi store state host amqp client source
             scaler      | common host console
             cli         | api common spi access store engine state host amqp client source localhub console scaler capture appsettings jdbc queue
             """)

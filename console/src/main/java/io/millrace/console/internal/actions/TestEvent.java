@@ -5,15 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.amqp.internal.EventEncoder;
 import io.millrace.client.internal.HubClient;
 import io.millrace.common.internal.Problem;
-import io.millrace.engine.internal.call.Incoming;
-import io.millrace.engine.internal.call.PlainEvent;
 import io.millrace.host.internal.records.DeadLetter;
 import io.millrace.host.internal.records.PublishedFunction;
 import io.millrace.host.internal.view.FunctionView;
 import io.millrace.host.internal.view.PartitionView;
 import io.millrace.source.internal.HubKeyRule;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +58,7 @@ final class TestEvent {
         HubClient client = connections.client(function);
         String hub = function.group().hub();
         List<String> partitions = client.hub(hub).join().partitions();
-        Incoming blank = PlainEvent.of("", new byte[0], Instant.EPOCH, Map.of());
+
         operations = new Operations(connections.store(), function);
         input = HubMark.of(
                 client,
@@ -69,7 +66,7 @@ final class TestEvent {
                 key.isEmpty()
                         ? partitions.subList(0, 1)
                         : HubKeyRule.ALL.stream()
-                                .map(rule -> partitions.get(rule.partitionOf(key, blank, partitions.size())))
+                                .map(rule -> partitions.get(rule.partitionOf(key, partitions.size())))
                                 .distinct()
                                 .toList());
         outputs = function.outputs().stream()

@@ -25,12 +25,7 @@ final class Traffic {
     void saw(FunctionView function, Duration now) {
         Map<String, Long> byHost = new HashMap<>();
         function.hosts()
-                .forEach(host -> byHost.put(
-                        host.id(),
-                        host.duty(function.function().group().path())
-                                .orElseThrow()
-                                .work()
-                                .events()));
+                .forEach(host -> byHost.put(host.id(), function.workOf(host).events()));
         byHost.forEach((host, events) -> handled += Math.max(0, events - handledByHost.getOrDefault(host, 0L)));
         handledByHost = byHost;
         if (function.fault().isPresent()) {

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.engine.internal.call.FunctionPolicy;
-import io.millrace.engine.internal.call.Incoming;
-import io.millrace.engine.internal.call.PlainEvent;
 import io.millrace.host.internal.commit.Contents;
 import io.millrace.host.internal.records.GroupRecords;
 import io.millrace.host.internal.records.Head;
@@ -29,7 +27,6 @@ import io.millrace.state.internal.values.StateType;
 import io.millrace.store.Store;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -87,12 +84,12 @@ public record StoredState(Store store, PublishedFunction function) {
     public List<String> partitions(List<KeyRule> rules, String key) throws IOException {
         Optional<Keying> keying =
                 new StateRecords(store, function.group()).keying().map(Stored::value);
-        Incoming blank = PlainEvent.of("", new byte[0], Instant.EPOCH, Map.of());
+
         Set<String> likely = rules.stream()
                 .filter(rule -> keying.filter(known -> known.rules().contains(rule.id()))
                         .isPresent())
                 .map(rule -> Integer.toString(
-                        rule.partitionOf(key, blank, keying.orElseThrow().partitions())))
+                        rule.partitionOf(key, keying.orElseThrow().partitions())))
                 .collect(Collectors.toSet());
         return new GroupRecords(store, function.group())
                 .checkpoints().keySet().stream()

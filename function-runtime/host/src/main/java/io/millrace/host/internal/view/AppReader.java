@@ -243,11 +243,7 @@ public final class AppReader {
         List<FunctionRecords> listed = new ArrayList<>();
         for (PublishedFunction function : published) {
             if (!function.readsALog()) {
-                Optional<Instant> next = new AppRecords(store, function.app())
-                        .timer(function.name())
-                        .filter(unused -> function.group().namespace().equals(TimerState.KIND))
-                        .map(timer -> Instant.ofEpochMilli(timer.value().next()));
-                listed.add(new FunctionRecords(function, Map.of(), Map.of(), next));
+                listed.add(new FunctionRecords(function, Map.of(), Map.of(), nextOccurrence(function)));
                 continue;
             }
             GroupRecords group = new GroupRecords(store, function.group());
@@ -256,6 +252,14 @@ public final class AppReader {
         }
         functions = listed;
         listedAt = now;
+    }
+
+    private Optional<Instant> nextOccurrence(PublishedFunction function) throws IOException {
+        return function.group().namespace().equals(TimerState.KIND)
+                ? new AppRecords(store, function.app())
+                        .timer(function.name())
+                        .map(timer -> Instant.ofEpochMilli(timer.value().next()))
+                : Optional.empty();
     }
 
     private FunctionView withAges(FunctionView view) {

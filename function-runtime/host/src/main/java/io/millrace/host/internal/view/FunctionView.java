@@ -110,6 +110,11 @@ public record FunctionView(
                 .or(() -> nextOccurrence);
     }
 
+    /** The running totals of one of its {@link #hosts}. */
+    public Member.Work workOf(Member host) {
+        return host.duty(function.group().path()).orElseThrow().work();
+    }
+
     public Stream<Member.Duty> duties() {
         return hosts.stream().flatMap(host -> host.duty(function.group().path()).stream());
     }
